@@ -17,3 +17,20 @@ void rcp_supply_pages(char *block, size_t size, size_t from, size_t to) {
   (void)block, (void)size, (void)from, (void)to;
 #endif
 }
+
+enum { BYTES_PER_TASK = 1 << 20 };
+
+typedef struct {
+  char *block;
+  size_t size;
+} supply_job;
+
+static void supply_some(void *context, size_t task, rcp_worker *worker) {
+  (void)worker;
+  const supply_job *job = context;
+  rcp_supply_pages(job->block, job->size, task * BYTES_PER_TASK, (task + 1) * BYTES_PER_TASK);
+}
+
+void rcp_supply_all_pages(rcp_worker *caller, void *block, size_t size) {
+  rcp_parallel(caller, size / BYTES_PER_TASK, supply_some, &(supply_job){block, size});
+}

@@ -1,5 +1,6 @@
 #include "glue/frame.h"
 
+#include "base/pages.h"
 #include "glue/lazy_vector.h"
 
 SEXPTYPE rcp_vector_type(rcp_type type) {
@@ -89,8 +90,7 @@ static SEXP finish_column(const rcp_table *table, R_xlen_t i, SEXP allocated) {
   R_xlen_t n_rows = (R_xlen_t)table->n_rows;
   SEXP vector = VECTOR_ELT(allocated, column->storage == RCP_ALIAS ? column->original : i);
   if (column->type == RCP_TEXT) {
-    return Rf_isNull(vector) ? rcp_lazy_strings(Rf_ScalarString(NA_STRING), R_NilValue, n_rows)
-                             : vector;
+    return Rf_isNull(vector) ? rcp_lazy_vector(STRSXP, Rf_ScalarString(NA_STRING), n_rows) : vector;
   }
   if (column->storage == RCP_SAME_THROUGHOUT) return constant_column(column, n_rows);
   /* data.table writes to a column in place, so R never gets a vector that two columns share. */
@@ -104,10 +104,13 @@ static bool is_shown(const rcp_column *column) {
 }
 
 /* A column that the analysis has added is in the table's own memory. */
-static SEXP copy_numbers(const rcp_column *column, size_t n_rows) {
-  SEXP vector = Rf_allocVector(rcp_vector_type(column->type), (R_xlen_t)n_rows);
+static SEXP copy_numbers(const rcp_table *table, const rcp_column *column) {
+  SEXP vector = PROTECT(Rf_allocVector(rcp_vector_type(column->type), (R_xlen_t)table->n_rows));
   void *to = TYPEOF(vector) == REALSXP ? (void *)REAL(vector) : (void *)INTEGER(vector);
-  memcpy(to, column->data, n_rows * rcp_type_size(column->type));
+  size_t size = table->n_rows * rcp_type_size(column->type);
+  rcp_supply_all_pages(table->pool->workers, to, size);
+  memcpy(to, column->data, size);
+  UNPROTECT(1);
   return vector;
 }
 
@@ -121,7 +124,7 @@ SEXP rcp_finish_columns(rcp_strings *strings) {
     n_shown += is_shown(column);
     if (column->storage != RCP_STORED) continue;
     if (rcp_needs_memory(column) && column->owns_data) {
-      SET_VECTOR_ELT(allocated, i, copy_numbers(column, table->n_rows));
+      SET_VECTOR_ELT(allocated, i, copy_numbers(table, column));
     }
     SEXP vector = VECTOR_ELT(allocated, i);
     if (Rf_xlength(vector) > n_rows) SET_VECTOR_ELT(allocated, i, Rf_xlengthgets(vector, n_rows));

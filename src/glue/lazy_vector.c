@@ -1,5 +1,6 @@
-/* data1 is the pair (values, length). Once an ordinary vector is needed, it becomes data2 and the
-   values are let go. Other vectors may share them, so they are never written to. */
+/* data2 holds the values, which other vectors may share and so are never written to. Once an
+   ordinary vector is needed, that takes their place. data1 holds a `view` of either, since R asks
+   for many an element on its own, and each call of its API would cost as much as the rest. */
 #include "glue/lazy_vector.h"
 
 #include <R_ext/Altrep.h>
@@ -7,52 +8,106 @@
 #include <stdbool.h>
 #include <string.h>
 
+typedef struct {
+  R_xlen_t length;
+  const void *values; /* strings or doubles, or those of the ordinary vector */
+  const int *codes;   /* of strings, or NULL */
+  bool is_constant, is_expanded;
+} view;
+
 static R_altrep_class_t real_class, integer_class, logical_class, string_class;
 
-static SEXP values_of(SEXP x) { return CAR(R_altrep_data1(x)); }
-static R_xlen_t length_of(SEXP x) { return (R_xlen_t)REAL(CDR(R_altrep_data1(x)))[0]; }
-static Rboolean is_expanded(SEXP x) { return R_altrep_data2(x) != R_NilValue; }
-
-static int as_integer(double value) { return isnan(value) ? NA_INTEGER : (int)value; }
-
-/* Writes elements `from` onwards, as the type of the vector that `into` stands for. */
-static void copy_out(SEXPTYPE type, SEXP values, R_xlen_t from, R_xlen_t count, void *into) {
-  if (count == 0) return;
-  const double *value = REAL_RO(values);
-  double *doubles = into;
-  int *integers = into;
-  if (XLENGTH(values) > 1 && type == REALSXP) {
-    memcpy(doubles, value + from, (size_t)count * sizeof *doubles);
-  } else if (XLENGTH(values) > 1) {
-    for (R_xlen_t i = 0; i < count; i++) integers[i] = as_integer(value[from + i]);
-  } else if (type == REALSXP) {
-    const double repeated = *value;
-    for (R_xlen_t i = 0; i < count; i++) doubles[i] = repeated;
-  } else {
-    const int repeated = as_integer(*value);
-    for (R_xlen_t i = 0; i < count; i++) integers[i] = repeated;
-  }
-}
+static view *view_of(SEXP x) { return (view *)RAW(R_altrep_data1(x)); }
+static R_xlen_t length_of(SEXP x) { return view_of(x)->length; }
 
 static void *data_of(SEXP plain) {
   if (TYPEOF(plain) == STRSXP) return (void *)STRING_PTR_RO(plain);
   return TYPEOF(plain) == REALSXP ? (void *)REAL(plain) : (void *)INTEGER(plain);
 }
 
-static SEXP expand(SEXPTYPE type, SEXP values, R_xlen_t length) {
-  SEXP plain = Rf_allocVector(type, length);
-  if (type != STRSXP) copy_out(type, values, 0, length, data_of(plain));
-  if (type != STRSXP) return plain;
-  const SEXP *strings = STRING_PTR_RO(CAR(values));
-  const int *codes = Rf_isNull(CDR(values)) ? NULL : INTEGER_RO(CDR(values));
-  for (R_xlen_t i = 0; i < length; i++) SET_STRING_ELT(plain, i, strings[codes ? codes[i] : 0]);
+static view new_view(SEXP values, R_xlen_t length) {
+  SEXP codes = TYPEOF(values) == LISTSXP ? CDR(values) : R_NilValue;
+  if (codes != R_NilValue) return (view){length, data_of(CAR(values)), .codes = INTEGER_RO(codes)};
+  return (view){length, data_of(values), .is_constant = XLENGTH(values) == 1};
+}
+
+/* ---- Elements ---- */
+
+static int as_integer(double value) { return isnan(value) ? NA_INTEGER : (int)value; }
+
+static inline double real_at(const view *of, R_xlen_t i) {
+  return ((const double *)of->values)[of->is_constant ? 0 : i];
+}
+
+static inline int integer_at(const view *of, R_xlen_t i) {
+  return of->is_expanded ? ((const int *)of->values)[i] : as_integer(real_at(of, i));
+}
+
+static inline SEXP string_at(const view *of, R_xlen_t i) {
+  return ((const SEXP *)of->values)[of->codes ? of->codes[i] : of->is_constant ? 0 : i];
+}
+
+static double real_element(SEXP x, R_xlen_t i) { return real_at(view_of(x), i); }
+static int integer_element(SEXP x, R_xlen_t i) { return integer_at(view_of(x), i); }
+static SEXP string_element(SEXP x, R_xlen_t i) { return string_at(view_of(x), i); }
+
+/* ---- Regions ---- */
+
+static void repeat_first(char *items, size_t item_size, R_xlen_t count) {
+  size_t size = (size_t)count * item_size;
+  for (size_t done = item_size; done < size; done *= 2) {
+    memcpy(items + done, items, done < size - done ? done : size - done);
+  }
+}
+
+static R_xlen_t copy_reals(view of, R_xlen_t from, R_xlen_t count, double *into) {
+  if (count > of.length - from) count = of.length - from;
+  if (count <= 0) return 0;
+  if (of.is_constant) {
+    *into = real_at(&of, 0);
+    repeat_first((char *)into, sizeof *into, count);
+  } else {
+    memcpy(into, (const double *)of.values + from, (size_t)count * sizeof *into);
+  }
+  return count;
+}
+
+static R_xlen_t copy_integers(view of, R_xlen_t from, R_xlen_t count, int *into) {
+  if (count > of.length - from) count = of.length - from;
+  if (count <= 0) return 0;
+  for (R_xlen_t i = 0; i < (of.is_constant ? 1 : count); i++) into[i] = integer_at(&of, from + i);
+  if (of.is_constant) repeat_first((char *)into, sizeof *into, count);
+  return count;
+}
+
+static R_xlen_t real_region(SEXP x, R_xlen_t from, R_xlen_t count, double *into) {
+  return copy_reals(*view_of(x), from, count, into);
+}
+
+static R_xlen_t integer_region(SEXP x, R_xlen_t from, R_xlen_t count, int *into) {
+  return copy_integers(*view_of(x), from, count, into);
+}
+
+/* ---- Whole vectors ---- */
+
+/* The caller protects what the view points into. */
+static SEXP expand(SEXPTYPE type, view of) {
+  SEXP plain = Rf_allocVector(type, of.length);
+  if (type == STRSXP) {
+    for (R_xlen_t i = 0; i < of.length; i++) SET_STRING_ELT(plain, i, string_at(&of, i));
+  } else if (type == REALSXP) {
+    copy_reals(of, 0, of.length, REAL(plain));
+  } else {
+    copy_integers(of, 0, of.length, INTEGER(plain));
+  }
   return plain;
 }
 
 static SEXP expanded(SEXP x) {
-  if (!is_expanded(x)) {
-    R_set_altrep_data2(x, expand(TYPEOF(x), values_of(x), length_of(x)));
-    SETCAR(R_altrep_data1(x), R_NilValue);
+  view *own = view_of(x);
+  if (!own->is_expanded) {
+    R_set_altrep_data2(x, expand(TYPEOF(x), *own));
+    *own = (view){own->length, data_of(R_altrep_data2(x)), .is_expanded = true};
   }
   return R_altrep_data2(x);
 }
@@ -62,47 +117,8 @@ static void *dataptr(SEXP x, Rboolean writeable) {
   return data_of(expanded(x));
 }
 
-static const void *dataptr_or_null(SEXP x) { return is_expanded(x) ? data_of(expanded(x)) : NULL; }
-
-/* NULL has R make an ordinary copy. */
-static SEXP duplicate(SEXP x, Rboolean deep) {
-  (void)deep;
-  return is_expanded(x) ? NULL : rcp_lazy_vector(TYPEOF(x), values_of(x), length_of(x));
-}
-
-static R_xlen_t get_region(SEXP x, R_xlen_t from, R_xlen_t count, void *into) {
-  if (count > length_of(x) - from) count = length_of(x) - from;
-  copy_out(TYPEOF(x), values_of(x), from, count, into);
-  return count;
-}
-
-static R_xlen_t real_region(SEXP x, R_xlen_t from, R_xlen_t count, double *into) {
-  return is_expanded(x) ? REAL_GET_REGION(expanded(x), from, count, into)
-                        : get_region(x, from, count, into);
-}
-
-static R_xlen_t integer_region(SEXP x, R_xlen_t from, R_xlen_t count, int *into) {
-  return is_expanded(x) ? INTEGER_GET_REGION(expanded(x), from, count, into)
-                        : get_region(x, from, count, into);
-}
-
-static double real_element(SEXP x, R_xlen_t i) {
-  double value = NA_REAL;
-  real_region(x, i, 1, &value);
-  return value;
-}
-
-static int integer_element(SEXP x, R_xlen_t i) {
-  int value = NA_INTEGER;
-  integer_region(x, i, 1, &value);
-  return value;
-}
-
-static SEXP string_element(SEXP x, R_xlen_t i) {
-  SEXP plain = R_altrep_data2(x);
-  if (plain != R_NilValue) return STRING_ELT(plain, i);
-  SEXP values = values_of(x), codes = CDR(values);
-  return STRING_ELT(CAR(values), codes == R_NilValue ? 0 : INTEGER_RO(codes)[i]);
+static const void *dataptr_or_null(SEXP x) {
+  return view_of(x)->is_expanded ? view_of(x)->values : NULL;
 }
 
 static void set_string_element(SEXP x, R_xlen_t i, SEXP value) {
@@ -111,25 +127,29 @@ static void set_string_element(SEXP x, R_xlen_t i, SEXP value) {
   UNPROTECT(1);
 }
 
+/* NULL has R make an ordinary copy. */
+static SEXP duplicate(SEXP x, Rboolean deep) {
+  (void)deep;
+  if (view_of(x)->is_expanded) return NULL;
+  return rcp_lazy_vector(TYPEOF(x), R_altrep_data2(x), length_of(x));
+}
+
 /* Some rows of a constant are a constant, and those of codes are codes. NULL leaves the rest to R.
  */
 static SEXP extract_subset(SEXP x, SEXP rows, SEXP call) {
   (void)call;
-  if (is_expanded(x) || TYPEOF(rows) != INTSXP) return NULL;
-  SEXP values = values_of(x);
-  bool has_codes = TYPEOF(x) == STRSXP && !Rf_isNull(CDR(values));
-  if (TYPEOF(x) != STRSXP && XLENGTH(values) > 1) return NULL;
+  const view of = *view_of(x);
+  if (TYPEOF(rows) != INTSXP || !(of.is_constant || of.codes)) return NULL;
   const int *at = INTEGER_RO(rows);
-  R_xlen_t count = XLENGTH(rows), length = length_of(x);
+  R_xlen_t count = XLENGTH(rows);
   for (R_xlen_t i = 0; i < count; i++) {
-    if (at[i] < 1 || at[i] > length) return NULL;
+    if (at[i] < 1 || at[i] > of.length) return NULL;
   }
-  if (!has_codes) return rcp_lazy_vector(TYPEOF(x), values, count);
+  if (of.is_constant) return rcp_lazy_vector(TYPEOF(x), R_altrep_data2(x), count);
   SEXP codes = PROTECT(Rf_allocVector(INTSXP, count));
-  const int *from = INTEGER_RO(CDR(values));
   int *to = INTEGER(codes);
-  for (R_xlen_t i = 0; i < count; i++) to[i] = from[at[i] - 1];
-  SEXP subset = rcp_lazy_strings(CAR(values), codes, count);
+  for (R_xlen_t i = 0; i < count; i++) to[i] = of.codes[at[i] - 1];
+  SEXP subset = rcp_lazy_strings(CAR(R_altrep_data2(x)), codes, count);
   UNPROTECT(1);
   return subset;
 }
@@ -168,9 +188,10 @@ static R_altrep_class_t class_of(SEXPTYPE type) {
 SEXP rcp_lazy_vector(SEXPTYPE type, SEXP values, R_xlen_t length) {
   enum { WORTH_SAVING = 1024 };
   PROTECT(values);
-  SEXP state = PROTECT(Rf_cons(values, Rf_ScalarReal((double)length)));
-  SEXP x = length < WORTH_SAVING ? expand(type, values, length)
-                                 : R_new_altrep(class_of(type), state, R_NilValue);
+  SEXP state = PROTECT(Rf_allocVector(RAWSXP, sizeof(view)));
+  view *own = (view *)RAW(state);
+  *own = new_view(values, length);
+  SEXP x = length < WORTH_SAVING ? expand(type, *own) : R_new_altrep(class_of(type), state, values);
   UNPROTECT(2);
   return x;
 }

@@ -9,10 +9,10 @@
 void rcp_register_lazy_vectors(DllInfo *dll);
 
 /* A vector of `type` that repeats the one element of `values`, or shows all of them as that type.
-   `values` is double, and the type is numeric or logical. */
+   `values` is an ordinary vector: of doubles, or a single string for a vector of strings. */
 SEXP rcp_lazy_vector(SEXPTYPE type, SEXP values, R_xlen_t length);
 
-/* The `strings` at the integer `codes`, which count from 0, or the first throughout for NULL. */
+/* The `strings` at the integer `codes`, which count from 0. */
 SEXP rcp_lazy_strings(SEXP strings, SEXP codes, R_xlen_t length);
 
 #endif

@@ -71,7 +71,7 @@ static void convert_lazily(rcp_strings *strings, size_t column) {
   rcp_text last = 0;
   for (size_t i = 0; i < table->n_rows; i++) last = texts[i] > last ? texts[i] : last;
   size_t size = table->n_rows * sizeof *texts;
-  rcp_supply_pages((char *)INTEGER(codes), size, 0, size);
+  rcp_supply_all_pages(table->pool->workers, INTEGER(codes), size);
   memcpy(INTEGER(codes), texts, size);
   SEXP distinct = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)last + 1));
   const SEXP *made = STRING_PTR_RO(distinct);
@@ -106,7 +106,7 @@ static void pack(rcp_strings *strings, size_t column) {
   offset[table->n_rows] = (double)size;
   SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
   unsigned char *to = RAW(bytes);
-  rcp_supply_pages((char *)to, size, 0, size);
+  rcp_supply_all_pages(table->pool->workers, to, size);
   for (size_t i = 0; i < table->n_rows; i++) {
     rcp_span text = rcp_text_span(table->pool, texts[i]);
     memcpy(to + (size_t)offset[i], text.at, rcp_length(text));
