@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/pages.h"
+
 static void store_number(const rcp_column *column, size_t row, rcp_cell cell) {
   if (rcp_type_size(column->type) == sizeof cell) {
     ((rcp_cell *)column->data)[row] = cell;
@@ -11,12 +13,13 @@ static void store_number(const rcp_column *column, size_t row, rcp_cell cell) {
 }
 
 /* A column that turned out to be the same throughout still has its memory, untouched. */
-static bool begin_storing(rcp_column *column, size_t n_rows) {
+static bool begin_storing(rcp_column *column, size_t n_rows, rcp_worker *worker) {
   if (!column->data) {
     column->data = calloc(n_rows, rcp_type_size(column->type));
     if (!column->data) return false;
     column->owns_data = true;
   }
+  rcp_supply_all_pages(worker, column->data, n_rows * rcp_type_size(column->type));
   rcp_cell value = column->storage == RCP_ABSENT ? RCP_NA : column->constant;
   for (size_t row = 0; column->type != RCP_TEXT && row < n_rows; row++) {
     store_number(column, row, value);
@@ -27,7 +30,8 @@ static bool begin_storing(rcp_column *column, size_t n_rows) {
 
 void *rcp_writable(const rcp_records *records, int column) {
   rcp_column *to = &records->table->columns.at[column];
-  bool is_stored = to->storage == RCP_STORED || begin_storing(to, records->table->n_rows);
+  bool is_stored =
+      to->storage == RCP_STORED || begin_storing(to, records->table->n_rows, records->worker);
   if (!rcp_allocated(records->worker, is_stored)) return NULL;
   if (!to->has_value) to->has_value = true;
   to->is_derived = true; /* R may have taken its texts already, and must take them again */
@@ -73,6 +77,7 @@ static void make_array(const rcp_records *records, rcp_call_index *calls) {
 
 rcp_call_index rcp_index_calls(const rcp_records *records) {
   rcp_call_index calls = {0};
+  if (!records->n_calls) return calls;
   make_array(records, &calls);
   for (size_t row = records->first; row < records->past; row++) {
     int64_t id = call_key(records, row);

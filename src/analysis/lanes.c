@@ -16,21 +16,22 @@ static void insertion_sort(rcp_lane_entry *entries, size_t n) {
   }
 }
 
-/* Moves only the entries that are out of place, which in a trace are few. */
+/* Moves only the entries that are out of place, which in a trace are few. The later of the two
+   sorted runs is never the longer, so that is the one to be set aside. */
 static void merge(rcp_lane_entry *entries, size_t middle, size_t n, rcp_lane_entry *spare) {
   size_t to = middle;
-  while (to > 0 && entries[to - 1].key > entries[middle].key) to--;
-  size_t moved = middle - to;
-  if (moved == 0) return;
-  memcpy(spare, entries + to, moved * sizeof *spare);
-  for (size_t left = 0, right = middle; left < moved;) {
-    entries[to++] =
-        right < n && entries[right].key < spare[left].key ? entries[right++] : spare[left++];
+  while (to < n && entries[to].key < entries[middle - 1].key) to++;
+  size_t right = to - middle;
+  if (right == 0) return;
+  memcpy(spare, entries + middle, right * sizeof *spare);
+  for (size_t left = middle; right > 0;) {
+    entries[--to] =
+        left > 0 && entries[left - 1].key > spare[right - 1].key ? entries[--left] : spare[--right];
   }
 }
 
 bool rcp_sort_lane(rcp_lane lane) {
-  rcp_lane_entry *spare = malloc((lane.n + 1) * sizeof *spare); /* free until a merge touches it */
+  rcp_lane_entry *spare = malloc((lane.n / 2 + 1) * sizeof *spare); /* free until it is touched */
   if (!spare) return false;
   for (size_t from = 0; from < lane.n; from += FEW_ENTRIES) {
     insertion_sort(lane.at + from, lane.n - from < FEW_ENTRIES ? lane.n - from : FEW_ENTRIES);

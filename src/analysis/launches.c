@@ -214,15 +214,9 @@ static void report_dropped(const launch_check *self) {
   }
 }
 
-static bool has_calls(const rcp_records *records) {
-  size_t row = records->first;
-  while (row < records->past && rcp_kind_of(records, row) != RCP_KIND_API) row++;
-  return row < records->past;
-}
-
 static launch_check new_check(const rcp_records *records) {
   launch_check self = {.records = records, .names = records->table->columns.at[RCP_METHOD].data};
-  if (self.names && has_calls(records)) note_work(&self);
+  if (self.names && records->n_calls) note_work(&self);
   return self;
 }
 

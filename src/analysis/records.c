@@ -19,6 +19,19 @@ static void find_times(rcp_records *records) {
   records->cputime = rcp_numbers_of(records, RCP_CPUTIME);
 }
 
+static void count_kinds(rcp_records *records) {
+  size_t n_work = 0, n_calls = 0, n_ranges = 0;
+  for (size_t row = records->first; row < records->past; row++) {
+    rcp_kind kind = rcp_kind_of(records, row);
+    n_work += rcp_is_on_gpu(kind);
+    n_calls += kind == RCP_KIND_API;
+    n_ranges += rcp_kinds[kind].nests;
+  }
+  records->n_work = n_work;
+  records->n_calls = n_calls;
+  records->n_ranges = n_ranges;
+}
+
 rcp_records rcp_records_of(rcp_table *table, const rcp_segment *segment, size_t past) {
   rcp_records records = {.table = table,
                          .worker = table->pool->workers,
@@ -34,6 +47,7 @@ rcp_records rcp_records_of(rcp_table *table, const rcp_segment *segment, size_t 
   records.thread = rcp_numbers_of(&records, RCP_THREAD);
   records.correlation = rcp_numbers_of(&records, RCP_CORRELATION);
   find_times(&records);
+  count_kinds(&records);
   return records;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
   size_t first, past;
   double session; /* how long the profiler says that it recorded, from `start` 0, or NaN */
   rcp_numbers kind, start, gputime, cputime, device, stream, context, thread, correlation;
+  size_t n_work, n_calls, n_ranges;
   size_t n_impossible;
   uint32_t *launchers;         /* see joins.h */
   rcp_cell_bounds allocations; /* around its records of memory */

@@ -1,6 +1,7 @@
 #include "analysis/streams.h"
 
 #include "analysis/intervals.h"
+#include "base/pages.h"
 
 /* Keeps the check linear. A late stamp shows within the next few kernels, if at all. */
 enum { LOOK_AHEAD = 1024 };
@@ -62,14 +63,18 @@ static bool find_tangled(stream_check *self) {
 
 static bool collect_tangled(stream_check *self) {
   const rcp_records *records = self->records;
+  for (stream *own = self->streams.at; own < self->streams.at + self->streams.n; own++) {
+    if (!own->is_tangled) continue;
+    own->rows.at = malloc(own->n_rows * sizeof *own->rows.at);
+    if (!own->rows.at) return false;
+    rcp_supply_all_pages(records->worker, own->rows.at, own->n_rows * sizeof *own->rows.at);
+  }
   for (size_t row = records->first; row < records->past; row++) {
     rcp_kind kind = rcp_kind_of(records, row);
     stream *own = stream_at(self, row, kind);
     if (!own) continue;
     self->has_ids = self->has_ids || rcp_at(records->correlation, row) > 0;
     if (!own->is_tangled) continue;
-    if (!own->rows.at) own->rows.at = malloc(own->n_rows * sizeof *own->rows.at);
-    if (!own->rows.at) return false;
     own->rows.at[own->rows.n++] =
         (rcp_lane_entry){rcp_at(records->start, row), (int)row, (int)kind};
   }

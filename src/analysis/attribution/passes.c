@@ -54,17 +54,18 @@ rcp_text rcp_pass_at(const rcp_scopes *scopes, const rcp_gradient_link *links, r
 
 /* Operators that need no gradient leave no sign of their pass. They belong to the forward pass
    where its calls come both before and after them, on their thread and in their step. */
-static void fill_forward_gaps(const rcp_records *records, rcp_lane calls) {
+static void fill_forward_gaps(const rcp_records *records, rcp_lane calls, rcp_text forward) {
   rcp_numbers steps = rcp_numbers_of(records, RCP_STEP);
   const rcp_lane_entry *last = NULL;
-  for (rcp_lane_entry *call = calls.at; call < calls.at + calls.n; call++) {
+  for (size_t i = 0; i < calls.n; i++) {
+    const rcp_lane_entry *call = &calls.at[i];
     if (call->activity == NONE) continue;
     if (last && call->activity == FORWARD) {
       double thread = rcp_extent_of(records, (size_t)call->row).thread;
       bool is_same_step = !(rcp_at(steps, (size_t)last->row) < rcp_at(steps, (size_t)call->row));
-      for (rcp_lane_entry *between = call - 1; is_same_step && between > last; between--) {
+      for (const rcp_lane_entry *between = call - 1; is_same_step && between > last; between--) {
         if (rcp_extent_of(records, (size_t)between->row).thread == thread)
-          between->activity = FORWARD;
+          rcp_put_text(records, RCP_PASS, (size_t)between->row, forward);
       }
     }
     last = call->activity == FORWARD ? call : NULL;
@@ -74,22 +75,20 @@ static void fill_forward_gaps(const rcp_records *records, rcp_lane calls) {
 void rcp_join_passes(const rcp_scopes *scopes, const rcp_gradient_link *links, bool is_model) {
   rcp_records *records = scopes->records;
   if (!is_model && !names_optimizer(scopes)) return;
-  RCP_VECTOR(rcp_lane_entry) calls = {0};
+  rcp_text names[N_PASSES];
+  for (int pass = NONE; pass < N_PASSES; pass++) names[pass] = name_pass(records->worker, pass);
+  RCP_VECTOR(rcp_lane_entry) calls = {0}; /* only operators leave gaps */
   bool is_training = false;
   for (size_t row = records->first; row < records->past; row++) {
     if (rcp_kind_of(records, row) != RCP_KIND_API || isnan(rcp_at(records->start, row))) continue;
     rcp_lane_entry call = {rcp_at(records->start, row), (int)row, pass_of_call(scopes, links, row)};
+    rcp_put_text(records, RCP_PASS, row, names[call.activity]);
     is_training |= call.activity == BACKWARD;
-    rcp_allocated(records->worker, RCP_PUSH(calls, call));
+    if (scopes->operators.n) rcp_allocated(records->worker, RCP_PUSH(calls, call));
   }
   rcp_lane lane = {calls.at, calls.n};
-  if (is_training && scopes->operators.n && rcp_allocated(records->worker, rcp_sort_lane(lane))) {
-    fill_forward_gaps(records, lane);
-  }
-  rcp_text names[N_PASSES];
-  for (int pass = NONE; pass < N_PASSES; pass++) names[pass] = name_pass(records->worker, pass);
-  for (size_t i = 0; i < calls.n; i++) {
-    rcp_put_text(records, RCP_PASS, (size_t)calls.at[i].row, names[calls.at[i].activity]);
+  if (is_training && rcp_allocated(records->worker, rcp_sort_lane(lane))) {
+    fill_forward_gaps(records, lane, names[FORWARD]);
   }
   free(calls.at);
   rcp_pass_to_launched(records, RCP_PASS);

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   const rcp_scopes *scopes;
-  rcp_launch_list work; /* of one device, each with the position of its activity */
+  rcp_lane work; /* of one device, each with the position of its activity */
   RCP_VECTOR(activity) activities;
   RCP_VECTOR(interval) intervals; /* the last runs to the end of the work */
   interval usual;
@@ -38,10 +38,11 @@ static uint32_t find_activity(search *self, rcp_map *positions, rcp_text name) {
   return is_kept ? position : 0;
 }
 
-static bool list_work(search *self, const rcp_launch_list *launches) {
+static bool keep_first_device(search *self, rcp_launch_list *launches) {
   const rcp_records *records = self->scopes->records;
   rcp_map positions = {0};
-  bool has_memory = RCP_RESERVE(self->work, launches->n);
+  bool has_memory = true;
+  self->work.at = launches->at;
   for (size_t i = 0; has_memory && i < launches->n; i++) {
     rcp_lane_entry launch = launches->at[i];
     double device = rcp_at(records->device, (size_t)launch.row);
@@ -70,15 +71,17 @@ static int next_anchor(const search *self, size_t count) {
 }
 
 static bool cut_at(search *self, int anchor) {
-  self->intervals.n = 0;
-  for (size_t i = 0; i < self->work.n; i++) {
-    int own = self->work.at[i].activity;
-    if (own == anchor && !RCP_PUSH(self->intervals, (interval){.first = i})) return false;
-    if (!self->intervals.n) continue;
-    interval *open = &self->intervals.at[self->intervals.n - 1];
-    uint64_t mixed = rcp_mix_in(1, own);
-    open->content += mixed ^ mixed >> 29;
-    open->length++;
+  const rcp_lane work = self->work;
+  size_t i = 0;
+  while (work.at[i].activity != anchor) i++;
+  for (self->intervals.n = 0; i < work.n;) {
+    interval next = {.first = i};
+    do {
+      uint64_t mixed = (uint64_t)(work.at[i].activity + 1) * UINT64_C(0x9E3779B97F4A7C15);
+      next.content += mixed ^ mixed >> 29;
+    } while (++i < work.n && work.at[i].activity != anchor);
+    next.length = i - next.first;
+    if (!RCP_PUSH(self->intervals, next)) return false;
   }
   return true;
 }
@@ -185,12 +188,12 @@ static void list_steps(const search *self, rcp_step_list *steps) {
   }
 }
 
-void rcp_find_repeated_work(const rcp_scopes *scopes, const rcp_launch_list *launches,
-                            bool is_model, rcp_step_list *steps) {
+void rcp_find_repeated_work(const rcp_scopes *scopes, rcp_launch_list *launches, bool is_model,
+                            rcp_step_list *steps) {
   rcp_worker *worker = scopes->records->worker;
   search self = {.scopes = scopes};
-  int anchor =
-      rcp_allocated(worker, list_work(&self, launches)) ? next_anchor(&self, MIN_REPEATS - 1) : -1;
+  bool is_listed = rcp_allocated(worker, keep_first_device(&self, launches));
+  int anchor = is_listed ? next_anchor(&self, MIN_REPEATS - 1) : -1;
   size_t period = SIZE_MAX;
   for (int trial = 0; anchor >= 0 && trial < MAX_TRIALS; trial++) {
     if (!rcp_allocated(worker, cut_at(&self, anchor))) break;
@@ -205,7 +208,6 @@ void rcp_find_repeated_work(const rcp_scopes *scopes, const rcp_launch_list *lau
     }
     if (steps->n && !content.has_update) break;
   }
-  free(self.work.at);
   free(self.activities.at);
   free(self.intervals.at);
 }

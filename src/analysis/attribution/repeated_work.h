@@ -8,8 +8,8 @@
 /* Some work must come at least three times, and three quarters of the intervals between those
    must hold the same work, which is half of all. The longest such period is the step. The layers of
    a model repeat as well, so if the run `is_model`, a period must also show that it is whole.
-   Adds no step otherwise. */
-void rcp_find_repeated_work(const rcp_scopes *scopes, const rcp_launch_list *launches,
-                            bool is_model, rcp_step_list *steps);
+   Adds no step otherwise. It overwrites the launches. */
+void rcp_find_repeated_work(const rcp_scopes *scopes, rcp_launch_list *launches, bool is_model,
+                            rcp_step_list *steps);
 
 #endif

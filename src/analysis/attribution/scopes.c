@@ -172,7 +172,7 @@ const rcp_scope *rcp_annotation_around(const rcp_scopes *scopes, rcp_extent even
 
 rcp_scopes rcp_find_scopes(rcp_records *records, rcp_names *names, bool is_saved) {
   rcp_scopes scopes = {.records = records, .names = names};
-  if (records->start.mask) collect(&scopes, is_saved);
+  if (records->n_ranges && records->start.mask) collect(&scopes, is_saved);
   rcp_nest(&scopes.annotations, MAX_ANNOTATION_DEPTH);
   rcp_nest(&scopes.operators, MAX_OPERATOR_DEPTH);
   rcp_nest(&scopes.frames, RCP_MAX_FRAME_DEPTH);

@@ -7,13 +7,14 @@
 #include "analysis/attribution/repeated_work.h"
 #include "analysis/joins.h"
 #include "base/number.h"
+#include "base/pages.h"
 
 static double start_of(const rcp_records *records, size_t row) {
   return rint(rcp_at(records->start, row) * 1e3);
 }
 
 static bool has_launches(const rcp_records *records) {
-  for (size_t row = records->first; row < records->past; row++) {
+  for (size_t row = records->first; records->n_calls && row < records->past; row++) {
     if (rcp_launcher_of(records, row) != RCP_NO_ROW) return true;
   }
   return false;
@@ -101,11 +102,14 @@ bool rcp_join_numbered_steps(const rcp_scopes *scopes) {
 static void list_launches(const rcp_records *records, bool is_of_host, size_t most,
                           rcp_launch_list *launches) {
   launches->n = 0;
+  if (most > records->n_work) most = records->n_work;
+  if (!rcp_allocated(records->worker, RCP_RESERVE(*launches, most))) return;
+  rcp_supply_all_pages(records->worker, launches->at, most * sizeof *launches->at);
   for (size_t row = records->first; row < records->past && launches->n < most; row++) {
     if (!rcp_is_on_gpu(rcp_kind_of(records, row))) continue;
     rcp_lane_entry launch = {is_of_host ? launch_time(records, row) : start_of(records, row),
                              (int)row, 0};
-    if (isfinite(launch.key)) rcp_allocated(records->worker, RCP_PUSH(*launches, launch));
+    if (isfinite(launch.key)) launches->at[launches->n++] = launch;
   }
   rcp_allocated(records->worker, rcp_sort_lane((rcp_lane){launches->at, launches->n}));
 }

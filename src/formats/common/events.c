@@ -59,30 +59,10 @@ rcp_layout *rcp_event_layout(rcp_events *events, bool on_gpu) {
   return layout;
 }
 
-static bool has_length(rcp_event_outline event) {
-  return event.start != RCP_UNTIMED && event.end >= event.start;
-}
-
-void rcp_outline_event(rcp_row *row, int64_t origin, rcp_event_outline event) {
-  rcp_cell *cells = row->cells;
-  cells[RCP_KIND].number = event.kind;
-  cells[RCP_METHOD].number =
-      event.name ? event.name : rcp_intern(row->worker, rcp_span_of("(unnamed)"));
-  if (event.start == RCP_UNTIMED) return;
-  if (origin == RCP_UNTIMED) {
-    cells[RCP_STAMP].bits = event.start;
-  } else {
-    cells[RCP_START].number = (double)rcp_elapsed(origin, event.start) / 1e3;
-  }
-  if (!has_length(event)) return;
-  cells[rcp_is_on_gpu(event.kind) ? RCP_GPUTIME : RCP_CPUTIME].number =
-      (double)((uint64_t)event.end - (uint64_t)event.start) / 1e3;
-}
-
 bool rcp_tally_event(rcp_process *tally, rcp_event_outline event, rcp_cell device) {
   if (!rcp_is_work_or_call(event.kind)) return true;
   tally->n_unnamed += !event.name;
-  tally->n_untimed += !has_length(event);
+  tally->n_untimed += !rcp_has_length(event);
   if (!rcp_is_on_gpu(event.kind) || !(fabs(device.number) < 0x1p63)) return true;
   int64_t index = (int64_t)device.number;
   return rcp_map_get(&tally->devices, index) || rcp_map_put(&tally->devices, index, true);

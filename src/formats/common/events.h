@@ -11,6 +11,11 @@
 
 #define RCP_UNTIMED INT64_MIN
 
+/* Wraps around, so that the stamps of a damaged file cannot overflow. */
+static inline int64_t rcp_elapsed(int64_t from, int64_t to) {
+  return (int64_t)((uint64_t)to - (uint64_t)from);
+}
+
 typedef struct {
   int64_t id;      /* 0 if unknown */
   rcp_map devices; /* the ones that did work and are not yet described */
@@ -51,9 +56,28 @@ typedef struct {
   int64_t start, end;
 } rcp_event_outline;
 
+static inline bool rcp_has_length(rcp_event_outline event) {
+  return event.start != RCP_UNTIMED && event.end >= event.start;
+}
+
 /* The two halves of rcp_end_event, for a row that is deferred. The second is safe in any thread. */
 void rcp_count_event(rcp_events *events, rcp_event_outline event, rcp_cell device);
-void rcp_outline_event(rcp_row *row, int64_t origin, rcp_event_outline event);
+
+static inline void rcp_outline_event(rcp_row *row, int64_t origin, rcp_event_outline event) {
+  rcp_cell *cells = row->cells;
+  cells[RCP_KIND].number = event.kind;
+  cells[RCP_METHOD].number =
+      event.name ? event.name : rcp_intern(row->worker, rcp_span_of("(unnamed)"));
+  if (event.start == RCP_UNTIMED) return;
+  if (origin == RCP_UNTIMED) {
+    cells[RCP_STAMP].bits = event.start;
+  } else {
+    cells[RCP_START].number = (double)rcp_elapsed(origin, event.start) / 1e3;
+  }
+  if (!rcp_has_length(event)) return;
+  cells[rcp_is_on_gpu(event.kind) ? RCP_GPUTIME : RCP_CPUTIME].number =
+      (double)((uint64_t)event.end - (uint64_t)event.start) / 1e3;
+}
 
 /* rcp_count_event in two steps, so that a thread can count events of one kind by itself. The first
    is false without memory. */
@@ -78,10 +102,5 @@ void rcp_set_session(rcp_events *events, int64_t unix_start, int64_t duration);
 
 /* Whole nanoseconds, exact where a double would not be. RCP_UNTIMED for any other text. */
 int64_t rcp_parse_stamp(rcp_span text);
-
-/* Wraps around, so that the stamps of a damaged file cannot overflow. */
-static inline int64_t rcp_elapsed(int64_t from, int64_t to) {
-  return (int64_t)((uint64_t)to - (uint64_t)from);
-}
 
 #endif
