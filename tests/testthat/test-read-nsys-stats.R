@@ -57,11 +57,14 @@ test_that("a trace takes its units from the header, in every form", {
 })
 
 test_that("a long trace is the same on any number of threads", {
-  rows <- sprintf("%d,1500,cudaFree,0,%d,9,10", 1:20000 * 2000L, 1:20000)
-  text <- c("Start Time (ns),Duration (ns),Name,Result,CorrID,Pid,Tid", rows)
+  i <- 1:20000
+  rows <- sprintf("%d,%d,cudaFree,0,%d,9,10,%s", i * 2000L, i, i - 1L, c("", "Rank 0", '"a,b"', 7))
+  text <- c("Start Time (ns),Duration (ns),Name,Result,CorrID,Pid,Tid,Thread Name", rows)
   x <- readCUDAProfile(text = text, threads = 3)
   expect_identical(x$start, 1:20000 * 2)
-  expect_identical(unique(x$cputime), 1.5)
+  expect_identical(x$cputime, i / 1000)
+  expect_identical(unique(x$gputime), NA_real_)
+  expect_identical(x$correlation, c(NA, i[-1] - 1))
   expect_identical(x, readCUDAProfile(text = text, threads = 1))
 })
 

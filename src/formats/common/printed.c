@@ -112,7 +112,7 @@ void rcp_set_printed_kind(rcp_row *row, rcp_kind kind) {
   rcp_cell *cells = row->cells;
   cells[RCP_KIND].number = kind;
   if (rcp_is_on_gpu(kind)) return;
-  cells[RCP_CPUTIME] = cells[RCP_GPUTIME];
+  if (rcp_is_known(cells[RCP_GPUTIME])) cells[RCP_CPUTIME] = cells[RCP_GPUTIME];
   cells[RCP_GPUTIME] = RCP_NA;
   /* A fault has a count or an address where a migration has its size. */
   if (!rcp_is_known(cells[RCP_DIRECTION])) cells[RCP_BYTES] = RCP_NA;

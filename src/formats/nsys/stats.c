@@ -105,7 +105,7 @@ static void check_resolution(stats_parser *parser, const rcp_line *header, rcp_n
   const rcp_layout *layout = parser->table.layout;
   for (size_t i = 0; i < layout->fields.n; i++) {
     const rcp_field *field = &layout->fields.at[i];
-    if (field->column != RCP_GPUTIME || field->unit->shift < 6) continue;
+    if (field->column != rcp_nsys_time_column(report) || field->unit->shift < 6) continue;
     rcp_add_problem(parser->file, rcp_nsys_is_trace(report) ? RCP_LOSS : RCP_REMARK, header,
                     rcp_span_of("nsys rounds times in seconds to 100 us. Use `--timeunit nsec`."));
   }

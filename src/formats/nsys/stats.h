@@ -27,6 +27,11 @@ static inline bool rcp_nsys_is_trace(rcp_nsys_report report) {
   return report >= RCP_NSYS_GPU_TRACE;
 }
 
+/* Where a time is read to. Only a row's kind says whose it is, unless all rows are calls. */
+static inline int rcp_nsys_time_column(rcp_nsys_report report) {
+  return report == RCP_NSYS_API_TRACE ? RCP_CPUTIME : RCP_GPUTIME;
+}
+
 /* A layout's style holds its report and, above that, a bit for each kind of row to drop. */
 enum { RCP_NSYS_REPORT_MASK = 0xF };
 #define RCP_NSYS_KIND_BIT(kind) ((RCP_NSYS_REPORT_MASK + 1) << (int)(kind))

@@ -13,6 +13,12 @@ typedef struct {
   rcp_cell_reader *read; /* NULL for a number */
 } known_title;
 
+/* Unlike a cell without a reader, such a one is part of its line's pattern. */
+static bool pass_over_text(rcp_row *row, const rcp_field *field, rcp_span cell) {
+  (void)row, (void)field, (void)cell;
+  return true;
+}
+
 static const known_title titles[] = {
     {{"Time"}, RCP_PERCENT, RCP_SHARE, NULL},
     {{"Total Time", "Duration"}, RCP_GPUTIME, RCP_TIME, NULL},
@@ -37,6 +43,7 @@ static const known_title titles[] = {
     {{"Tid"}, RCP_THREAD, RCP_WHOLE, NULL},
     {{"SrcMemKd", "DstMemKd"}, RCP_PINNED, RCP_UNITLESS, rcp_read_memory_type},
     {{"Device"}, RCP_DEVICE, RCP_UNITLESS, rcp_read_device},
+    {{"Thread Name"}, RCP_NO_COLUMN, RCP_UNITLESS, pass_over_text},
     {{"Category"}, RCP_KIND, RCP_UNITLESS, rcp_nsys_read_category},
     {{"Name", "Operation", "Range"}, RCP_METHOD, RCP_UNITLESS, rcp_nsys_read_name},
 };
@@ -191,7 +198,7 @@ static void add_field(rcp_file *file, rcp_layout *layout, const title_cursor *cu
   rcp_field field = {.column = RCP_NO_COLUMN, .style = rcp_ends_with(cursor->name, "XYZ") ? 3 : 1};
   /* The extremes in the summary by size are no times. */
   if (title && !(report == RCP_NSYS_SIZE_SUMMARY && title->dimension == RCP_TIME)) {
-    field.column = title->column;
+    field.column = title->column == RCP_GPUTIME ? rcp_nsys_time_column(report) : title->column;
     field.dimension = title->dimension;
     field.unit = unit_of(cursor->unit, title->dimension, report);
     if (!field.unit) {
@@ -221,7 +228,8 @@ rcp_layout *rcp_nsys_layout(rcp_file *file, rcp_span header, rcp_nsys_report rep
   if (!layout) return NULL;
   layout->style = (int)report;
   layout->likeness = rcp_nsys_likeness;
-  layout->has_patterns = report == RCP_NSYS_GPU_TRACE && cursor.separator == ',';
+  layout->has_patterns =
+      (report == RCP_NSYS_GPU_TRACE || report == RCP_NSYS_API_TRACE) && cursor.separator == ',';
   while (next_title(&cursor)) add_field(file, layout, &cursor);
   rcp_bind_parsed(layout, RCP_KIND);
   rcp_bind_parsed(layout, RCP_CPUTIME);

@@ -99,7 +99,8 @@ static bool read_all_cells(rcp_row *row, const rcp_line *line) {
   }
   if (line->unterminated && count < layout->fields.n) rcp_reject(row, RCP_CUT_LINE);
   if (rcp_is_known(cells[rcp_nsys_is_trace(report) ? RCP_START : RCP_CALLS]) &&
-      rcp_is_known(cells[report == RCP_NSYS_SIZE_SUMMARY ? RCP_BYTES : RCP_GPUTIME])) {
+      rcp_is_known(
+          cells[report == RCP_NSYS_SIZE_SUMMARY ? RCP_BYTES : rcp_nsys_time_column(report)])) {
     return true;
   }
   if (rcp_contains(line->text, RCP_ELLIPSIS " ")) {
