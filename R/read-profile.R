@@ -9,12 +9,17 @@
 #' `kinds` and `window` give the rows that a subset of the whole file would have, with the same
 #' times. The table knows that it is a subset; see [CUDAProfileInfo].
 #'
-#' From Nsight Systems exports and nvprof databases, most other records then never become rows,
-#' which saves time and memory. The same goes for the ranges of a PyTorch trace. What needs those
+#' From Nsight Systems exports, nvprof databases and PyTorch traces, most other records then never
+#' become rows, which saves time and memory. Other files are read whole first. What needs the unread
 #' records is left out, and the table's printout says so:
 #' * without `"range"` among the `kinds`, all [attribution]: `range`, `step`, `op` and the rest;
-#' * from a database, with a `window` or without a kind of GPU work: `pass`, `category`, `flops`,
-#'   and the steps that no range numbers.
+#' * with a `window`, the steps that no range numbers;
+#' * from a database, with a `window` or without a kind of GPU work: `pass`, `category` and `flops`;
+#' * from a trace, the `op`, `module` and `stack` of the memory outside the `window`.
+#'
+#' Attribution needs the calls, so they are read with `"range"`, whether asked for or not. A window
+#' saves nothing on a trace that is merged from several ranks, or is of training but has no
+#' `ProfilerStep#` ranges.
 #'
 #' Records that are not read are not checked. A database is checked for launches whose work was
 #' lost only if it is read without a `window`, and with GPU work and either `"api"` or `"range"`.

@@ -1,8 +1,9 @@
 # Reads only some kinds of record, or a window of time. The native reader passes over what it can
 # (see src/table/wanted.h), and the rest is an ordinary subset. A run for which it did so has
 #
-#   .lacksRanges    TRUE if its ranges were not read, and so nothing was attributed;
-#   .lacksLaunches  TRUE if not all of its calls and work were, which some checks and joins need.
+#   .lacksRanges     TRUE if its ranges were not read, and so nothing was attributed;
+#   .lacksLaunches   TRUE if not all of its calls and work were, which some checks and joins need;
+#   .lacksFarEvents  TRUE if a trace's events were read only as far as they explain the window.
 
 # NULL for a whole read.
 newSelection <- function(kinds, window) {
@@ -37,9 +38,10 @@ noteUnread <- function(x, found, selection) {
   ofRuns <- function(isSo) ifelse(rep(isSo, found$files$runs), TRUE, NA)
   lacks <- list(
     .lacksRanges = ofRuns(found$files$lacksRanges),
+    .lacksFarEvents = ofRuns(found$files$lacksFarEvents),
     .lacksLaunches = ofRuns(found$files$lacksLaunches)
   )
-  cut <- which(lacks$.lacksRanges | lacks$.lacksLaunches)
+  cut <- which(Reduce(`|`, lacks))
   if (length(cut) == 0) {
     return(x)
   }
@@ -52,7 +54,7 @@ noteUnread <- function(x, found, selection) {
   countsOfRuns <- splitAt(unread$count, unread$run, nrow(runs))
   runs$.wholeRows[cut] <- (runs$rows + vapply(countsOfRuns, sum, 0))[cut]
   # The rows that were not read cannot be hashed. Such runs know each other by their facts.
-  runs$.digest[cut] <- paste(lacks$.lacksRanges, lacks$.lacksLaunches, runs$.wholeRows)[cut]
+  runs$.digest[cut] <- do.call(paste, c(lacks, list(runs$.wholeRows)))[cut]
   hasCalls <- tabulate(x$run[isKind(x$kind, "api")], nrow(runs)) > 0
   runs$.extent[cut] <- ifelse(hasCalls & leavesOutCalls(selection), "lacks calls", "trimmed")[cut]
   positions <- positionsInWhole(runs$rows, unread)
@@ -72,12 +74,12 @@ positionsInWhole <- function(counts, unread) {
 
 leavesOutCalls <- function(selection) selection$leftOut[[match("api", recordModel()$kinds$name)]]
 
-selectRows <- function(x, selection) {
+selectRows <- function(x, selection, threads) {
   isWanted <- !isKind(x$kind, recordModel()$kinds$name[selection$leftOut])
   if (!is.null(selection$window)) isWanted <- isWanted & isInWindow(x, selection$window)
   if (nrow(x) > 0 && !any(isWanted)) warnOfNoRows(x, selection)
   rows <- which(isWanted)
-  chosen <- restoreRows(sliceFrame(x, rows), x, rows)
+  chosen <- restoreRows(sliceInParallel(x, rows, threads), x, rows)
   # The calls that a window leaves out ended before its first gap, or began after its last.
   if (!leavesOutCalls(selection) && "lacks calls" %in% extentOf(attr(chosen, "runs"))) {
     before <- extentOf(attr(x, "runs"))[match(levels(chosen$run), levels(x$run))]
@@ -86,6 +88,13 @@ selectRows <- function(x, selection) {
   }
   if (.row_names_info(x) > 0) row.names(chosen) <- attr(x, "row.names")[rows]
   chosen
+}
+
+sliceInParallel <- function(x, rows, threads) {
+  columns <- checkMemory(.Call(C_slice_numbers, x, rows, threads), "choosing rows")
+  isLeft <- vapply(columns, is.null, NA)
+  columns[isLeft] <- sliceColumns(c(x)[isLeft], rows)
+  newFrame(stats::setNames(columns, names(x)))
 }
 
 # Work that began earlier counts too, or its time within the window would pass for idle.
@@ -114,10 +123,12 @@ lacksLaunches <- function(runs) optionalColumn(runs, ".lacksLaunches") %in% TRUE
 # Sentences on what reading less has cost, or NULL.
 unreadCautions <- function(runs) {
   lacksRanges <- optionalColumn(runs, ".lacksRanges") %in% TRUE
+  isWindow <- optionalColumn(runs, ".lacksFarEvents") %in% TRUE & !lacksRanges
   isPartly <- lacksLaunches(runs) & !lacksRanges
   caution <- function(affected, what) if (any(affected)) runsCaution(runs, affected, what)
   c(
     caution(lacksRanges, "had no ranges read, and so no range, step, op or category"),
+    caution(isWindow, "had a window read, so no inferred step, and no op for memory outside it"),
     caution(isPartly, "had records left unread, so no pass, category, flops or inferred step"),
     caution(lacksLaunches(runs), "had no check for lost launches, which takes a whole read")
   )

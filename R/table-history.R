@@ -96,7 +96,7 @@ hashColumn <- function(column) {
     return(NULL)
   }
   if (!is.character(column) && !is.factor(column)) {
-    return(rlang::hash(writeBin(as.vector(unclass(column)), raw()))) # hashing numbers is slower
+    return(rlang::hash(.Call(C_hash_numbers, column)))
   }
   groups <- groupRows(list(column))
   c(hashColumn(groups$id), rlang::hash(as.character(column[groups$first])))

@@ -10,6 +10,7 @@
 #include "glue/model.h"
 #include "glue/packed_strings.h"
 #include "glue/read.h"
+#include "glue/slices.h"
 #include "glue/summary.h"
 #include "glue/timeline.h"
 #include "glue/write.h"
@@ -39,7 +40,9 @@ static const R_CallMethodDef entries[] = {
     ENTRY(C_group_rows, 1),
     ENTRY(C_group_sums, 3),
     ENTRY(C_group_timings, 3),
+    ENTRY(C_hash_numbers, 1),
     ENTRY(C_rows_within, 2),
+    ENTRY(C_slice_numbers, 3),
     ENTRY(C_sweep_devices, 1),
     ENTRY(C_explain_gaps, 1),
     ENTRY(C_critical_path, 1),

@@ -105,8 +105,8 @@ static void settle(rcp_records *records, const rcp_layout *layout) {
   if (layout->is_saved || !records->start.mask) return;
   screening found = screen_run(records);
   rcp_file *file = records->file;
-  if (found.is_suspect[CLOCK] && (file->lacks_ranges || file->lacks_launches))
-    file->needs_all = true;
+  bool lacks_rows = file->lacks_ranges || file->lacks_far_events || file->lacks_launches;
+  file->needs_all |= found.is_suspect[CLOCK] && lacks_rows;
   if (found.is_suspect[CLOCK] && rcp_check_clock(records))
     origin = start_from_stamps(records, true);
   if (found.is_suspect[STREAMS] && (origin || !layout->starts_at_launch))

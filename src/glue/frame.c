@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "glue/lazy_vector.h"
+#include "glue/lists.h"
 
 SEXPTYPE rcp_vector_type(rcp_type type) {
   static const SEXPTYPE types[] = {
@@ -52,7 +53,7 @@ SEXP rcp_allocate_columns(rcp_table *table, uint64_t room) {
     if (!rcp_needs_memory(column)) continue;
     SEXP vector = Rf_allocVector(rcp_vector_type(column->type), (R_xlen_t)table->n_rows);
     SET_VECTOR_ELT(vectors, (R_xlen_t)i, vector);
-    column->data = TYPEOF(vector) == REALSXP ? (void *)REAL(vector) : (void *)INTEGER(vector);
+    column->data = rcp_data_of(vector);
   }
   UNPROTECT(1);
   return vectors;
@@ -106,7 +107,7 @@ static bool is_shown(const rcp_column *column) {
 /* A column that the analysis has added is in the table's own memory. */
 static SEXP copy_numbers(const rcp_table *table, const rcp_column *column) {
   SEXP vector = PROTECT(Rf_allocVector(rcp_vector_type(column->type), (R_xlen_t)table->n_rows));
-  void *to = TYPEOF(vector) == REALSXP ? (void *)REAL(vector) : (void *)INTEGER(vector);
+  void *to = rcp_data_of(vector);
   size_t size = table->n_rows * rcp_type_size(column->type);
   rcp_supply_all_pages(table->pool->workers, to, size);
   memcpy(to, column->data, size);

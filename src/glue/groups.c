@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "glue/lists.h"
 #include "glue/summary.h"
 
@@ -135,6 +136,19 @@ static void release(void *job, Rboolean jump) {
 SEXP C_group_rows(SEXP columns) {
   grouping job = {.columns = columns};
   return R_UnwindProtect(group_rows, &job, release, &job, NULL);
+}
+
+SEXP C_hash_numbers(SEXP column) {
+  uint64_t hash = (uint64_t)XLENGTH(column);
+  for (R_xlen_t from = 0, total = XLENGTH(column); from < total; from += BLOCK) {
+    uint64_t keys[BLOCK];
+    size_t rows = block_rows(from, total);
+    read_keys(column, from, rows, keys);
+    hash = rcp_hash(hash, (rcp_span){(const char *)keys, (const char *)(keys + rows)});
+  }
+  SEXP bytes = Rf_allocVector(RAWSXP, sizeof hash);
+  memcpy(RAW(bytes), &hash, sizeof hash);
+  return bytes;
 }
 
 /* ---- Statistics by group ---- */

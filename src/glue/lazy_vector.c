@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "glue/lists.h"
+
 typedef struct {
   R_xlen_t length;
   const void *values; /* strings or doubles, or those of the ordinary vector */
@@ -20,15 +22,11 @@ static R_altrep_class_t real_class, integer_class, logical_class, string_class;
 static view *view_of(SEXP x) { return (view *)RAW(R_altrep_data1(x)); }
 static R_xlen_t length_of(SEXP x) { return view_of(x)->length; }
 
-static void *data_of(SEXP plain) {
-  if (TYPEOF(plain) == STRSXP) return (void *)STRING_PTR_RO(plain);
-  return TYPEOF(plain) == REALSXP ? (void *)REAL(plain) : (void *)INTEGER(plain);
-}
-
 static view new_view(SEXP values, R_xlen_t length) {
   SEXP codes = TYPEOF(values) == LISTSXP ? CDR(values) : R_NilValue;
-  if (codes != R_NilValue) return (view){length, data_of(CAR(values)), .codes = INTEGER_RO(codes)};
-  return (view){length, data_of(values), .is_constant = XLENGTH(values) == 1};
+  if (codes != R_NilValue)
+    return (view){length, rcp_data_of(CAR(values)), .codes = INTEGER_RO(codes)};
+  return (view){length, rcp_data_of(values), .is_constant = XLENGTH(values) == 1};
 }
 
 /* ---- Elements ---- */
@@ -107,14 +105,14 @@ static SEXP expanded(SEXP x) {
   view *own = view_of(x);
   if (!own->is_expanded) {
     R_set_altrep_data2(x, expand(TYPEOF(x), *own));
-    *own = (view){own->length, data_of(R_altrep_data2(x)), .is_expanded = true};
+    *own = (view){own->length, rcp_data_of(R_altrep_data2(x)), .is_expanded = true};
   }
   return R_altrep_data2(x);
 }
 
 static void *dataptr(SEXP x, Rboolean writeable) {
   (void)writeable;
-  return data_of(expanded(x));
+  return rcp_data_of(expanded(x));
 }
 
 static const void *dataptr_or_null(SEXP x) {

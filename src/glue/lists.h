@@ -41,6 +41,12 @@ static inline int *rcp_set_integers(SEXP list, const char *name, size_t length) 
   return INTEGER(rcp_set_vector(list, name, INTSXP, length));
 }
 
+/* Of an ordinary vector of numbers, logicals or strings. Strings may only be read there. */
+static inline void *rcp_data_of(SEXP vector) {
+  if (TYPEOF(vector) == STRSXP) return (void *)STRING_PTR_RO(vector);
+  return TYPEOF(vector) == REALSXP ? (void *)REAL(vector) : (void *)INTEGER(vector);
+}
+
 static inline SEXP rcp_string_or_na(const char *text) {
   return text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING;
 }

@@ -8,13 +8,14 @@ static double line_or_na(uint64_t line) { return line ? (double)line : NA_REAL; 
 SEXP rcp_list_files(const rcp_table *table) {
   size_t count = table->n_files;
   SEXP files = PROTECT(RCP_NEW_LIST("format", "runs", "kind", "line", "message", "lacksRanges",
-                                    "lacksLaunches", "needsAll"));
+                                    "lacksFarEvents", "lacksLaunches", "needsAll"));
   SEXP formats = rcp_set_vector(files, "format", STRSXP, count);
   SEXP kinds = rcp_set_vector(files, "kind", STRSXP, count);
   SEXP messages = rcp_set_vector(files, "message", STRSXP, count);
   int *runs = rcp_set_integers(files, "runs", count);
   double *lines = rcp_set_doubles(files, "line", count);
   int *lacks_ranges = LOGICAL(rcp_set_vector(files, "lacksRanges", LGLSXP, count));
+  int *lacks_far_events = LOGICAL(rcp_set_vector(files, "lacksFarEvents", LGLSXP, count));
   int *lacks_launches = LOGICAL(rcp_set_vector(files, "lacksLaunches", LGLSXP, count));
   int *needs_all = LOGICAL(rcp_set_vector(files, "needsAll", LGLSXP, count));
   for (R_xlen_t i = 0; i < (R_xlen_t)count; i++) {
@@ -26,6 +27,7 @@ SEXP rcp_list_files(const rcp_table *table) {
     runs[i] = file->n_runs;
     lines[i] = line_or_na(file->error.line);
     lacks_ranges[i] = file->lacks_ranges;
+    lacks_far_events[i] = file->lacks_far_events;
     lacks_launches[i] = file->lacks_launches;
     needs_all[i] = file->needs_all;
   }

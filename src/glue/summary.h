@@ -20,6 +20,9 @@ SEXP C_group_sums(SEXP groups, SEXP count, SEXP column);
 /* `columns` has time, calls, min and max. */
 SEXP C_group_timings(SEXP groups, SEXP count, SEXP columns);
 
+/* Eight raw bytes, which are the same for columns of one type whose values are. */
+SEXP C_hash_numbers(SEXP column);
+
 /* The rows, from 1, whose value lies within the two `bounds` or on one. */
 SEXP C_rows_within(SEXP column, SEXP bounds);
 

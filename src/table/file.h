@@ -80,6 +80,7 @@ struct rcp_file {
   bool is_read_again;        /* filling the table needs the source */
   rcp_wanted wanted;
   bool lacks_ranges, lacks_launches; /* as not wanted; a launch is a call and its work */
+  bool lacks_far_events;             /* of a trace: those that say nothing of the window */
   bool needs_all;                    /* only the records that it lacks could settle a doubt */
 
   int n_runs;

@@ -5,8 +5,7 @@
 #ifndef RCP_TABLE_WANTED_H
 #define RCP_TABLE_WANTED_H
 
-#include <stdint.h>
-
+#include "base/bounds.h"
 #include "model/kinds.h"
 
 /* A zeroed one wants everything. */
@@ -15,5 +14,16 @@ typedef struct {
   bool has_window;
   double from, to; /* as `start` counts */
 } rcp_wanted;
+
+static inline int64_t rcp_as_stamp(double stamp) {
+  return stamp >= 0x1p63 ? INT64_MAX : stamp <= -0x1p63 ? INT64_MIN : (int64_t)stamp;
+}
+
+/* The window in a file's nanoseconds, with a margin of more than a double can be off by. */
+static inline rcp_bounds rcp_window_stamps(const rcp_wanted *wanted, int64_t origin) {
+  enum { MARGIN = 1 << 13 };
+  return (rcp_bounds){rcp_as_stamp((double)origin + wanted->from * 1e3 - MARGIN),
+                      rcp_as_stamp((double)origin + wanted->to * 1e3 + MARGIN)};
+}
 
 #endif

@@ -124,6 +124,69 @@ test_that("a trace keeps its origin without its ranges, and its operators in a w
   expectRowsOf(readCUDAProfile(text = lines, window = c(10300, 10310)), whole, kernel)
 })
 
+# Each step has a product in a module, and its gradient on autograd's thread. Kernels run 140 us
+# after their launches, which is in the next step.
+trainingSteps <- function(stepName = "ProfilerStep#%d") {
+  i <- 1:40
+  event <- function(category, name, offset, dur, args = "", tid = 1) {
+    start <- 1e6 + 100 * i + offset
+    traceEvent(category, name, start, dur, args, tid) # nolint: object_usage_linter.
+  }
+  launch <- function(name, offset, tid) {
+    id <- sprintf('"device": 0, "stream": 7, "correlation": %d', 100 * i + offset)
+    call <- event("cuda_runtime", "cudaLaunchKernel", offset, 1, id, tid)
+    c(call, event("kernel", name, offset + 140, 1, id))
+  }
+  sequence <- sprintf('"Sequence number": %d', i)
+  block <- sprintf('"Device Type": 1, "Device Id": 0, "Bytes": 8, "Addr": %d', i)
+  traceLines(c( # nolint: object_usage_linter.
+    event("Trace", "PyTorch Profiler (0)", -100, 1e4)[[1]],
+    event("user_annotation", sprintf(stepName, i), 0, 90),
+    event("python_function", "nn.Module: Linear_0", 5, 20),
+    event("cpu_op", "aten::mm", 10, 10, paste(sequence, ', "Input Dims": [[2,3],[3,4]]')),
+    sub('"X"', '"i"', event("cpu_instant_event", "[memory]", 11, 0, block)),
+    event("cpu_op", "MmBackward0", 50, 20, paste(sequence, ', "Fwd thread id": 1'), tid = 2),
+    launch("gemm", 12, 1), launch("gradient", 55, 2)
+  ))
+}
+
+countTraceRows <- function(lines, window) {
+  countRead(withr::local_tempfile(lines = lines), NULL, window)
+}
+
+test_that("a window of a trace reads the steps behind its work, and has their attribution", {
+  lines <- trainingSteps()
+  whole <- readCUDAProfile(text = lines)
+  for (window in list(c(2191, 2199), c(3000, 3300), c(2010, 2015), c(3900, Inf))) {
+    chosen <- readCUDAProfile(text = lines, window = window)
+    expectRowsOf(chosen, whole, overlapping(whole, window))
+    expect_lt(countTraceRows(lines, window), nrow(whole) / 3)
+  }
+  gradient <- readCUDAProfile(text = lines, window = c(2191, 2199))
+  expect_identical(
+    c(gradient)[c("method", "step", "pass", "module")],
+    list(method = "gradient", step = 20, pass = "backward", module = "Linear_0")
+  )
+  expect_output(print(gradient), "had a window read")
+  later <- readCUDAProfile(text = lines, window = c(3000, 3100))
+  expect_identical(nlevels(rbind(gradient, later)$run), 1L)
+})
+
+test_that("a window of a trace has all records of memory, and the operators of its own", {
+  memory <- gpuMemory(readCUDAProfile(text = trainingSteps(), window = c(2000, 2200)))
+  expect_identical(memory$step, as.numeric(1:40))
+  expect_identical(memory$op, ifelse(1:40 %in% 20:21, "aten::mm", NA))
+})
+
+test_that("a trace of training is read whole if no range numbers its steps", {
+  lines <- trainingSteps(stepName = "batch %d")
+  whole <- readCUDAProfile(text = lines)
+  chosen <- readCUDAProfile(text = lines, window = c(2191, 2199))
+  expectRowsOf(chosen, whole, overlapping(whole, c(2191, 2199)))
+  expect_identical(chosen$step, 20)
+  expect_null(unreadCautions(runTable(chosen)))
+})
+
 test_that("other formats are subset after reading, and a selection that cannot be is refused", {
   trace <- system.file("extdata", "synthetic-nvprof-trace.csv", package = "RCUDAProf")
   whole <- readCUDAProfile(trace)

@@ -65,7 +65,7 @@ static void attribute(const rcp_scopes *scopes, const rcp_gradient_link *links) 
       scopes->operators.n ? RCP_NETWORK_KERNELS : rcp_survey_kernels(records, scopes->names);
   bool is_model = origin == RCP_NETWORK_KERNELS;
   rcp_join_passes(scopes, links, is_model);
-  if (!has_steps) rcp_infer_steps(scopes, is_model);
+  if (!has_steps && !records->file->lacks_far_events) rcp_infer_steps(scopes, is_model);
   if (origin != RCP_OWN_KERNELS) rcp_join_categories(records, scopes->names);
   if (!rcp_halted(records->worker)) rcp_join_flops(scopes);
   if (!rcp_halted(records->worker)) rcp_join_allocations_to_calls(records);

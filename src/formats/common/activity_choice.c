@@ -34,19 +34,11 @@ static void find_origin(choice *self, rcp_record_group *group) {
   if (group->stamps.least < self->window.least) self->window.least = group->stamps.least;
 }
 
-static int64_t as_stamp(double stamp) {
-  return stamp >= 0x1p63 ? INT64_MAX : stamp <= -0x1p63 ? INT64_MIN : (int64_t)stamp;
-}
-
-/* The margin is more than a double can be off by. */
 static void find_window(choice *self, const rcp_batches *batches, int64_t origin) {
-  enum { MARGIN = 1 << 13 };
-  const rcp_wanted *wanted = &self->file->wanted;
   self->window = RCP_NO_BOUNDS;
   if (origin == RCP_UNTIMED) for_each_group(self, batches, find_origin);
-  double zero = (double)(origin == RCP_UNTIMED ? self->window.least : origin);
-  self->window = (rcp_bounds){as_stamp(zero + wanted->from * 1e3 - MARGIN),
-                              as_stamp(zero + wanted->to * 1e3 + MARGIN)};
+  self->window =
+      rcp_window_stamps(&self->file->wanted, origin == RCP_UNTIMED ? self->window.least : origin);
 }
 
 /* An event without a time may have been anywhere. */
@@ -63,9 +55,7 @@ static void note_launches(choice *self, rcp_record_group *group) {
       (group->stamps.least < window.least || group->stamps.most > window.most)) {
     ids = rcp_correlations_within(group, window, self->file->worker);
   }
-  if (ids.least > ids.most) return;
-  rcp_widen(&self->runs[group->run].launches, ids.least);
-  rcp_widen(&self->runs[group->run].launches, ids.most);
+  rcp_enclose(&self->runs[group->run].launches, ids);
 }
 
 /* Whether a stream's work is sound and its gaps are idle depends on all kinds of work. */

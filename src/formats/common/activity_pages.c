@@ -73,11 +73,7 @@ static rcp_record_group *group_of(rcp_batch *batch, rcp_map *positions, int64_t 
 
 static bool add_record(rcp_record_group *group, rcp_record_place place, const cursor *at,
                        const rcp_activity *activity) {
-  rcp_bounds stamps = stamps_of(activity);
-  if (stamps.least <= stamps.most) {
-    rcp_widen(&group->stamps, stamps.least);
-    rcp_widen(&group->stamps, stamps.most);
-  }
+  rcp_enclose(&group->stamps, stamps_of(activity));
   add_correlation(&group->correlations, activity->row);
   return rcp_tally_event(&group->tally, outline_of(at, activity),
                          activity->row->cells[RCP_DEVICE]) &&

@@ -17,18 +17,6 @@ typedef struct {
   rcp_layout *layout;
 } rcp_paged_table;
 
-/* Empty if `least` is above `most`. */
-typedef struct {
-  int64_t least, most;
-} rcp_bounds;
-
-#define RCP_NO_BOUNDS ((rcp_bounds){INT64_MAX, INT64_MIN})
-
-static inline void rcp_widen(rcp_bounds *bounds, int64_t value) {
-  if (value < bounds->least) bounds->least = value;
-  if (value > bounds->most) bounds->most = value;
-}
-
 typedef struct {
   uint16_t leaf, index; /* in the batch, and in that leaf */
 } rcp_record_place;
@@ -64,9 +52,5 @@ rcp_bounds rcp_correlations_within(const rcp_record_group *group, rcp_bounds sta
 
 /* Sets `is_passed_over` for the groups that the file's `wanted` does not need. */
 void rcp_choose_groups(const rcp_events *events, const rcp_batches *batches);
-
-static inline bool rcp_overlap(rcp_bounds a, rcp_bounds b) {
-  return a.least <= a.most && b.least <= b.most && a.least <= b.most && b.least <= a.most;
-}
 
 #endif

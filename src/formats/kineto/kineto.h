@@ -165,6 +165,14 @@ typedef struct {
   rcp_kineto_extent extent;
 } rcp_kineto_trace;
 
+/* A read with a window needs the events that overlap some time, or have one of some ids. */
+typedef struct {
+  rcp_bounds time, ids;
+} rcp_kineto_needs;
+
+rcp_kineto_needs rcp_kineto_find_needs(const rcp_kineto_trace *trace, const rcp_file *file);
+bool rcp_kineto_is_needed(const rcp_kineto_needs *needs, const rcp_kineto_event *event);
+
 /* Those of the trace that the file keeps. */
 void rcp_kineto_add_rows(rcp_events *events);
 

@@ -79,7 +79,9 @@ typedef struct {
   rcp_events *events;
   const rcp_kineto_trace *trace;
   row_group group;
-  rcp_layout *layout; /* NULL until the group has a row */
+  rcp_layout *layout;            /* NULL until the group has a row */
+  const rcp_kineto_needs *needs; /* NULL if all are needed */
+  bool has_example;
 } row_counter;
 
 static bool begin_layout(row_counter *self) {
@@ -101,11 +103,23 @@ static bool begin_layout(row_counter *self) {
   return true;
 }
 
+/* The first work shows that the GPU was used, and the first operator that a model used it. */
+static bool is_needed(row_counter *self, const rcp_kineto_event *event) {
+  if (!self->needs) return true;
+  bool is_example = rcp_is_on_gpu(event->kind) || (event->is_operator && !event->is_frame);
+  if (is_example && !self->has_example) return self->has_example = true;
+  return rcp_kineto_is_needed(self->needs, event);
+}
+
 static inline void count_row(row_counter *self, const rcp_kineto_records *records, size_t position,
                              const rcp_kineto_event *event, rcp_cell device) {
   self->events->file->run = (int)event->rank;
   rcp_count_event(self->events, outline_of(self->trace, *event), device);
-  rcp_defer_rows(self->events->file, self->layout, records, position, 1);
+  if (is_needed(self, event)) {
+    rcp_defer_rows(self->events->file, self->layout, records, position, 1);
+  } else {
+    rcp_pass_over_rows(self->events->file, self->layout, 1);
+  }
 }
 
 static void bind_operator_columns(rcp_layout *layout, const rcp_kineto_records *records) {
@@ -124,7 +138,7 @@ static void count_host_rows(row_counter *self, const rcp_kineto_records *records
   if (!n_rows || (!self->layout && !begin_layout(self))) return;
   if (self->group == RANGES) bind_operator_columns(self->layout, records);
   /* Most rows are ranges, of which there is nothing to learn but their ranks. */
-  if (self->group == RANGES && self->trace->ranks.n == 1) {
+  if (self->group == RANGES && self->trace->ranks.n == 1 && !self->needs) {
     rcp_defer_rows(self->events->file, self->layout, records, 0, n_rows);
     return;
   }
@@ -149,11 +163,13 @@ static void count_stream_rows(row_counter *self, const rcp_kineto_records *recor
   }
 }
 
-/* Not where the ranges may be what makes a run, or says how long it was. */
+/* Not where those events may be what makes a run, or says how long it was. */
+static bool may_pass_over(const rcp_kineto_trace *trace) {
+  return trace->ranks.n == 1 && trace->extent.session_end != RCP_UNTIMED;
+}
+
 static bool pass_over_ranges(rcp_file *file, const rcp_kineto_trace *trace) {
-  if (!file->segments.n || trace->ranks.n > 1 || trace->extent.session_end == RCP_UNTIMED) {
-    return false;
-  }
+  if (!file->segments.n || !may_pass_over(trace)) return false;
   for (rcp_kind kind = RCP_NO_KIND + 1; kind < RCP_PAST_KINDS; kind++) {
     bool is_in_group =
         rcp_kinds[kind].has_start && !rcp_kinds[kind].on_stream && kind != RCP_KIND_API;
@@ -171,9 +187,15 @@ void rcp_kineto_add_rows(rcp_events *events) {
   rcp_file *file = events->file;
   const rcp_kineto_trace *trace = file->kept;
   const rcp_kineto_chunks *chunks = &trace->chunks;
+  rcp_kineto_needs needs;
+  if (file->wanted.has_window && may_pass_over(trace)) {
+    needs = rcp_kineto_find_needs(trace, file);
+    file->lacks_far_events = needs.time.least > INT64_MIN || needs.time.most < INT64_MAX;
+  }
   for (row_group group = CALLS; group < N_GROUPS; group++) {
     if (group == RANGES && pass_over_ranges(file, trace)) break;
     row_counter counter = {.events = events, .trace = trace, .group = group};
+    if (file->lacks_far_events) counter.needs = &needs;
     for (size_t i = 0; i < chunks->n && !rcp_halted(file->worker); i++) {
       (group == ON_STREAMS ? count_stream_rows : count_host_rows)(&counter, &chunks->at[i]);
     }
