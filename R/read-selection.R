@@ -55,10 +55,17 @@ noteUnread <- function(x, found, selection) {
   runs$.wholeRows[cut] <- (runs$rows + vapply(countsOfRuns, sum, 0))[cut]
   # The rows that were not read cannot be hashed. Such runs know each other by their facts.
   runs$.digest[cut] <- do.call(paste, c(lacks, list(runs$.wholeRows)))[cut]
-  hasCalls <- tabulate(x$run[isKind(x$kind, "api")], nrow(runs)) > 0
-  runs$.extent[cut] <- ifelse(hasCalls & leavesOutCalls(selection), "lacks calls", "trimmed")[cut]
+  runs$.extent[cut] <- unreadExtents(unread, selection, nrow(runs))[cut]
   positions <- positionsInWhole(runs$rows, unread)
   newTable(bareTable(x), tableClass(x), runs, attr(x, "problems"), sideTables(x), positions)
+}
+
+# Without a window, work is left unread only if it lies amid that which is read.
+unreadExtents <- function(unread, selection, runCount) {
+  extent <- rep("trimmed", runCount)
+  if (leavesOutCalls(selection)) extent[unread$run[unread$kind == "api"]] <- "lacks calls"
+  if (is.null(selection$window)) extent[unread$run[isOnGpu(unread$kind)]] <- "subset"
+  extent
 }
 
 # The rows of a run come in sequences, each up to some unread rows or to the run's end.
@@ -74,10 +81,13 @@ positionsInWhole <- function(counts, unread) {
 
 leavesOutCalls <- function(selection) selection$leftOut[[match("api", recordModel()$kinds$name)]]
 
-selectRows <- function(x, selection, threads) {
+selectRows <- function(x, selection, unreadKinds, threads) {
   isWanted <- !isKind(x$kind, recordModel()$kinds$name[selection$leftOut])
   if (!is.null(selection$window)) isWanted <- isWanted & isInWindow(x, selection$window)
-  if (nrow(x) > 0 && !any(isWanted)) warnOfNoRows(x, selection)
+  if (all(isWanted)) {
+    return(x)
+  }
+  if (!any(isWanted)) warnOfNoRows(union(as.character(x$kind), unreadKinds), selection)
   rows <- which(isWanted)
   chosen <- restoreRows(sliceInParallel(x, rows, threads), x, rows)
   # The calls that a window leaves out ended before its first gap, or began after its last.
@@ -111,9 +121,9 @@ isInWindow <- function(x, window) {
   knownOr(x$start < window[[2]] & (x$start >= window[[1]] | end > window[[1]]), FALSE)
 }
 
-warnOfNoRows <- function(x, selection) {
+warnOfNoRows <- function(kinds, selection) {
   warnProf("empty", paste0(
-    "No record is as asked for. There are records of the kinds ", toString(unique(x$kind)),
+    "No record is as asked for. There are records of the kinds ", toString(kinds),
     if (!is.null(selection$window)) ", and `window` is in microseconds", "."
   ))
 }

@@ -28,7 +28,10 @@ readTable <- function(reader, class, file, text, params, threads, ..., .selectio
   if ("rocprof" %in% runs$format) table <- joinRocprofFiles(table, found$facts)
   if ("nsys-stats" %in% runs$format) table <- joinNsysReports(table)
   warnAboutInput(attr(table, "runs"), attr(table, "problems"))
-  if (is.null(.selection)) table else selectRows(table, .selection, checkThreads(threads))
+  if (is.null(.selection)) {
+    return(table)
+  }
+  selectRows(table, .selection, found$unread$kind, checkThreads(threads))
 }
 
 readNatively <- function(inputs, reader, threads, headersOnly = FALSE, selection = NULL) {

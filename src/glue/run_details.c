@@ -157,14 +157,16 @@ SEXP rcp_list_unread(const rcp_table *table) {
   const rcp_segment *all = table->segments.at;
   size_t count = 0;
   for (size_t i = 0; i < table->segments.n; i++) count += all[i].n_unread > 0;
-  SEXP unread = PROTECT(RCP_NEW_LIST("run", "after", "count"));
+  SEXP unread = PROTECT(RCP_NEW_LIST("run", "kind", "after", "count"));
   int *runs = rcp_set_integers(unread, "run", count);
+  SEXP kinds = rcp_set_vector(unread, "kind", STRSXP, count);
   double *after = rcp_set_doubles(unread, "after", count);
   double *counts = rcp_set_doubles(unread, "count", count);
   for (size_t i = 0, row = 0, first_of_run = 0; i < table->segments.n; i++) {
     if (i > 0 && all[i].table_run != all[i - 1].table_run) first_of_run = all[i].first_row;
     if (!all[i].n_unread) continue;
     runs[row] = all[i].table_run + 1;
+    SET_STRING_ELT(kinds, (R_xlen_t)row, Rf_mkChar(rcp_kinds[all[i].unread_kind].name));
     after[row] = (double)(all[i].first_row - first_of_run);
     counts[row++] = (double)all[i].n_unread;
   }

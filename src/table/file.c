@@ -243,13 +243,14 @@ void rcp_defer_rows(rcp_file *file, const rcp_layout *layout, const void *record
   rcp_allocated(file->worker, RCP_PUSH(file->segments, fresh));
 }
 
-void rcp_pass_over_rows(rcp_file *file, const rcp_layout *layout, size_t n_rows) {
+void rcp_pass_over_rows(rcp_file *file, const rcp_layout *layout, rcp_kind kind, size_t n_rows) {
   rcp_segment *last = file->segments.n ? &file->segments.at[file->segments.n - 1] : NULL;
   if (last && last->n_unread && last->layout == layout && last->run == file->run) {
     last->n_unread += n_rows;
     return;
   }
-  rcp_segment segment = {.layout = layout, .run = file->run, .n_unread = n_rows};
+  rcp_segment segment = {
+      .layout = layout, .run = file->run, .n_unread = n_rows, .unread_kind = kind};
   rcp_allocated(file->worker, RCP_PUSH(file->segments, segment));
 }
 

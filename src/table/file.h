@@ -57,7 +57,8 @@ struct rcp_segment {
   uint64_t lines_before; /* if deferred */
   const void *records;   /* if its rows are yet to be made of those */
   size_t first_record;
-  size_t n_unread; /* rows that it stands for, if it has none */
+  size_t n_unread;      /* rows that it stands for, if it has none */
+  rcp_kind unread_kind; /* of the first of those */
 
   /* These are for the table's copy of it. */
   rcp_file *file;
@@ -174,6 +175,6 @@ void rcp_defer_rows(rcp_file *file, const rcp_layout *layout, const void *record
                     size_t n_rows);
 
 /* Counts rows of the current run that are not wanted, so that the others know their positions. */
-void rcp_pass_over_rows(rcp_file *file, const rcp_layout *layout, size_t n_rows);
+void rcp_pass_over_rows(rcp_file *file, const rcp_layout *layout, rcp_kind kind, size_t n_rows);
 
 #endif

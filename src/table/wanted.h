@@ -1,7 +1,8 @@
 /* What a read was asked for. A format may pass over records that are not, and R drops the rest.
 
-   The runs, their clocks and their lengths must stay those of the whole file. A database therefore
-   still gives the earliest and the latest records of each run and table. */
+   The runs, their clocks and their lengths must stay those of the whole file. Where its records
+   decide those, or a run would have no row, a database still gives the earliest and the latest
+   records of each run and table. */
 #ifndef RCP_TABLE_WANTED_H
 #define RCP_TABLE_WANTED_H
 

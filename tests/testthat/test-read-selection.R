@@ -54,6 +54,24 @@ test_that("kinds without ranges lack attribution, and say so, also once saved", 
   expect_null(unreadCautions(runTable(withRanges)))
 })
 
+test_that("copies are left unread if they lie amid the kernels, whose gaps are then false", {
+  withCopies <- function(starts, envir = parent.frame()) {
+    copies <- sprintf("%.0f, %.0f, 0, 7, %s", starts, starts + 100, globalId(42))
+    header <- "start, end, deviceId, streamId, globalPid"
+    localExport(`_KERNEL` = kernelTable(9000), `_MEMCPY` = c(header, copies), envir = envir)
+  }
+  amid <- withCopies(seq_len(9000) * 1000 + 600)
+  around <- withCopies(c(100, 9.1e6))
+  for (path in c(amid, around)) {
+    whole <- readCUDAProfile(path)
+    expectRowsOf(readCUDAProfile(path, kinds = "kernel"), whole, whole$kind == "kernel")
+  }
+  expect_identical(countRead(amid, "kernel", NULL), 9000L)
+  expect_error(gpuGaps(readCUDAProfile(amid, kinds = "kernel")), class = "rcudaprof_error_subset")
+  expect_identical(extentOf(runTable(readCUDAProfile(around, kinds = "kernel"))), "trimmed")
+  expect_warning(readCUDAProfile(amid, kinds = "api"), "of the kinds kernel, memcpy")
+})
+
 test_that("steps that only the whole run can number are left out of a window", {
   path <- localBusyExport(range = "batch %d")
   whole <- readCUDAProfile(path)

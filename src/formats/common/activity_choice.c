@@ -7,6 +7,8 @@
 
 typedef struct {
   rcp_bounds launches; /* the ids of the calls that the wanted work needs */
+  rcp_bounds work;     /* the stamps of the wanted work */
+  bool has_rows, has_other_work_amid;
   const rcp_paged_table *table;
   rcp_record_group *earliest, *latest; /* of that table */
 } run_needs;
@@ -14,7 +16,7 @@ typedef struct {
 typedef struct {
   rcp_file *file;
   rcp_bounds window;
-  bool wants_work;
+  bool wants_work, needs_extremes;
   run_needs *runs;
 } choice;
 
@@ -66,7 +68,33 @@ static void choose_group(choice *self, rcp_record_group *group) {
       (is_wanted && (kind == RCP_KIND_RANGE || is_in_window(self, group))) ||
       (kind == RCP_KIND_API && rcp_overlap(group->correlations, self->runs[group->run].launches));
   group->is_passed_over = !is_needed;
+  self->runs[group->run].has_rows |= is_needed;
 }
+
+/* ---- Work of other kinds, where nothing is joined to it ---- */
+
+static bool is_other_work(const choice *self, const rcp_record_group *group) {
+  return rcp_is_on_gpu(kind_of(group)) && self->file->wanted.leaves_out[kind_of(group)];
+}
+
+static void note_wanted_work(choice *self, rcp_record_group *group) {
+  if (!rcp_is_on_gpu(kind_of(group)) || is_other_work(self, group)) return;
+  rcp_enclose(&self->runs[group->run].work, group->stamps);
+}
+
+static void note_other_work(choice *self, rcp_record_group *group) {
+  run_needs *run = &self->runs[group->run];
+  run->has_other_work_amid |= is_other_work(self, group) && group->stamps.least > run->work.least &&
+                              group->stamps.least < run->work.most &&
+                              group->stamps.most < run->work.most;
+}
+
+/* Once some of it lies amid the wanted work, the gaps are known to be false without reading it. */
+static void pass_over_other_work(choice *self, rcp_record_group *group) {
+  group->is_passed_over |= is_other_work(self, group) && self->runs[group->run].has_other_work_amid;
+}
+
+/* ---- The first and last records; see wanted.h ---- */
 
 static void keep_extremes(run_needs *run) {
   if (run->table) run->earliest->is_passed_over = run->latest->is_passed_over = false;
@@ -74,6 +102,7 @@ static void keep_extremes(run_needs *run) {
 
 static void note_extremes(choice *self, rcp_record_group *group) {
   run_needs *run = &self->runs[group->run];
+  if (run->has_rows && !self->needs_extremes) return;
   if (run->table != group->batch->table) {
     keep_extremes(run);
     run->table = group->batch->table;
@@ -95,10 +124,18 @@ void rcp_choose_groups(const rcp_events *events, const rcp_batches *batches) {
   if (!file->lacks_ranges && !file->lacks_launches) return;
   self.runs = calloc((size_t)file->n_runs, sizeof *self.runs);
   if (!rcp_allocated(file->worker, self.runs)) return;
-  for (int run = 0; run < file->n_runs; run++) self.runs[run].launches = RCP_NO_BOUNDS;
+  for (int run = 0; run < file->n_runs; run++) {
+    self.runs[run].launches = self.runs[run].work = RCP_NO_BOUNDS;
+  }
   find_window(&self, batches, events->origin);
   if (self.wants_work && !file->lacks_ranges) for_each_group(&self, batches, note_launches);
   for_each_group(&self, batches, choose_group);
+  self.needs_extremes = file->wanted.has_window || events->origin == RCP_UNTIMED;
+  if (file->lacks_ranges && file->lacks_launches && !self.needs_extremes) {
+    for_each_group(&self, batches, note_wanted_work);
+    for_each_group(&self, batches, note_other_work);
+    for_each_group(&self, batches, pass_over_other_work);
+  }
   for_each_group(&self, batches, note_extremes);
   for (int run = 0; run < file->n_runs; run++) keep_extremes(&self.runs[run]);
   free(self.runs);

@@ -192,7 +192,7 @@ static void defer_rows(rcp_activities *database, const rcp_batch *batch) {
     if (group->run < 0) continue;
     file->run = group->run;
     if (group->is_passed_over) {
-      rcp_pass_over_rows(file, table->layout, group->places.n);
+      rcp_pass_over_rows(file, table->layout, table->table->kind, group->places.n);
     } else {
       rcp_defer_rows(file, table->layout, group, 0, group->places.n);
     }

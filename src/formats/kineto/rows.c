@@ -118,7 +118,7 @@ static inline void count_row(row_counter *self, const rcp_kineto_records *record
   if (is_needed(self, event)) {
     rcp_defer_rows(self->events->file, self->layout, records, position, 1);
   } else {
-    rcp_pass_over_rows(self->events->file, self->layout, 1);
+    rcp_pass_over_rows(self->events->file, self->layout, event->kind, 1);
   }
 }
 
@@ -179,7 +179,7 @@ static bool pass_over_ranges(rcp_file *file, const rcp_kineto_trace *trace) {
   for (size_t i = 0; i < trace->chunks.n; i++) {
     n_rows += trace->chunks.at[i].host.n - trace->chunks.at[i].n_calls;
   }
-  if (n_rows) rcp_pass_over_rows(file, file->segments.at->layout, n_rows);
+  if (n_rows) rcp_pass_over_rows(file, file->segments.at->layout, RCP_KIND_RANGE, n_rows);
   return file->lacks_ranges = n_rows > 0;
 }
 
