@@ -3,10 +3,12 @@
 progressReporter <- function(label, frame = parent.frame()) {
   force(frame)
   bar <- NULL
+  percent <- 0
   function(share) {
     if (rlang::is_interactive()) {
       bar <<- bar %||% cli::cli_progress_bar(label, total = 100, .envir = frame)
-      cli::cli_progress_update(set = min(100 * share, 99), id = bar, .envir = frame)
+      percent <<- min(max(100 * share, percent), 99) # a stage that starts over holds the bar
+      cli::cli_progress_update(set = percent, id = bar, .envir = frame)
     }
   }
 }

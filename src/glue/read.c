@@ -13,6 +13,15 @@
 #include "glue/run_details.h"
 #include "table/fill.h"
 
+/* About how much of a large read is done when a stage begins, and how much its loop then adds. The
+   last two have many small loops, whose progress says nothing. */
+typedef struct {
+  double before, own;
+} stage;
+
+static const stage parsing = {0, 0.45}, filling = {0.45, 0.2}, deriving = {0.65, 0},
+                   collecting = {0.9, 0};
+
 typedef struct {
   SEXP inputs;
   SEXP interrupt; /* where R wanted to jump when it was interrupted */
@@ -21,6 +30,7 @@ typedef struct {
   bool headers_only;
   rcp_wanted wanted;
   SEXP progress;
+  stage stage;
   time_t last_report;
   rcp_pool pool;
   rcp_file *files;
@@ -31,12 +41,11 @@ typedef struct {
   rcp_error error;
 } read_job;
 
-/* Parsing counts as the first half of the work, and filling as the second. */
 static void report_progress(read_job *job) {
   time_t now = time(NULL);
   if (now <= job->last_report) return;
   job->last_report = now;
-  double share = ((job->table.segments.n > 0) + rcp_share_done(&job->pool)) / 2;
+  double share = job->stage.before + job->stage.own * rcp_share_done(&job->pool);
   Rf_eval(PROTECT(Rf_lang2(job->progress, PROTECT(Rf_ScalarReal(share)))), R_BaseEnv);
   UNPROTECT(2);
 }
@@ -126,8 +135,11 @@ static SEXP run(void *data) {
 
   job->strings.vectors = PROTECT(rcp_allocate_columns(&job->table, job->room));
   job->strings.table = &job->table;
+  job->stage = filling;
   rcp_table_fill(&job->table);
+  job->stage = deriving;
   rcp_derive_columns(&job->table);
+  job->stage = collecting;
   SEXP result = job->pool.halt ? R_NilValue : collect(job);
   UNPROTECT(1);
   return job->pool.halt ? failure(job) : result;
@@ -164,6 +176,7 @@ SEXP C_read(SEXP inputs, SEXP options) {
                   .headers_only = Rf_asLogical(rcp_get(options, "headersOnly")),
                   .wanted = wanted_of(rcp_get(options, "wanted")),
                   .progress = rcp_get(options, "progress"),
+                  .stage = parsing,
                   .last_report = time(NULL) + 1};
   job.interrupt = PROTECT(R_MakeUnwindCont());
   SEXP result = R_UnwindProtect(run, &job, release, &job, NULL);

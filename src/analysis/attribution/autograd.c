@@ -58,6 +58,7 @@ static const rcp_scope *find_forward(const linker *self, const rcp_scope *node) 
 static void link_nodes(linker *self) {
   const rcp_scope *all = self->scopes->operators.at;
   for (size_t i = 0; i < self->scopes->operators.n; i++) {
+    if (rcp_halted_at(self->scopes->records, i)) return;
     rcp_gradient_link *link = &self->links[i];
     if (!link->node || link->forward) continue;
     link->forward = find_forward(self, link->node);

@@ -79,7 +79,7 @@ void rcp_join_passes(const rcp_scopes *scopes, const rcp_gradient_link *links, b
   for (int pass = NONE; pass < N_PASSES; pass++) names[pass] = name_pass(records->worker, pass);
   RCP_VECTOR(rcp_lane_entry) calls = {0}; /* only operators leave gaps */
   bool is_training = false;
-  for (size_t row = records->first; row < records->past; row++) {
+  for (size_t row = records->first; row < records->past && !rcp_halted_at(records, row); row++) {
     if (rcp_kind_of(records, row) != RCP_KIND_API || isnan(rcp_at(records->start, row))) continue;
     rcp_lane_entry call = {rcp_at(records->start, row), (int)row, pass_of_call(scopes, links, row)};
     rcp_put_text(records, RCP_PASS, row, names[call.activity]);

@@ -73,6 +73,7 @@ bool rcp_trace_python(rcp_python *frames, const rcp_scopes *scopes) {
   if (!rcp_allocated(worker, frames->at)) return false;
   const rcp_scope *all = scopes->frames.at;
   for (size_t i = 0; i < scopes->frames.n; i++) {
+    if (rcp_halted_at(scopes->records, i)) return false;
     rcp_python_frame *frame = &frames->at[i];
     *frame = frame_of(frames, all[i].parent);
     frame->stack = extend_stack(frames, frame->stack, &all[i]);

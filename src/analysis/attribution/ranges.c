@@ -37,7 +37,7 @@ void rcp_join_ranges(const rcp_scopes *scopes) {
   if (!paths) return;
   name_annotations(scopes, false, paths);
   name_annotations(scopes, true, paths);
-  for (size_t row = records->first; row < records->past; row++) {
+  for (size_t row = records->first; row < records->past && !rcp_halted_at(records, row); row++) {
     if (rcp_kinds[rcp_kind_of(records, row)].on_stream || paths[row]) continue;
     const rcp_scope *around = rcp_annotation_around(scopes, rcp_extent_of(records, row));
     if (around) paths[row] = paths[around->row];

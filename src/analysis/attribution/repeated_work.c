@@ -195,7 +195,7 @@ void rcp_find_repeated_work(const rcp_scopes *scopes, rcp_launch_list *launches,
   bool is_listed = rcp_allocated(worker, keep_first_device(&self, launches));
   int anchor = is_listed ? next_anchor(&self, MIN_REPEATS - 1) : -1;
   size_t period = SIZE_MAX;
-  for (int trial = 0; anchor >= 0 && trial < MAX_TRIALS; trial++) {
+  for (int trial = 0; anchor >= 0 && trial < MAX_TRIALS && !rcp_halted(worker); trial++) {
     if (!rcp_allocated(worker, cut_at(&self, anchor))) break;
     anchor = next_anchor(&self, self.activities.at[anchor].count);
     if (!is_regular(&self)) continue;

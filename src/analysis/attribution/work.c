@@ -68,7 +68,7 @@ void rcp_join_categories(const rcp_records *records, rcp_names *names) {
   for (int i = 0; i < RCP_N_CATEGORIES; i++) {
     texts[i] = rcp_intern(records->worker, rcp_span_of(rcp_category_names[i]));
   }
-  for (size_t row = records->first; row < records->past; row++) {
+  for (size_t row = records->first; row < records->past && !rcp_halted_at(records, row); row++) {
     if (!rcp_is_on_gpu(rcp_kind_of(records, row))) continue;
     rcp_put_text(records, RCP_CATEGORY, row, texts[category_at(records, names, row)]);
   }
@@ -163,10 +163,10 @@ void rcp_join_flops(const rcp_scopes *scopes) {
   rcp_records *records = scopes->records;
   if (!scopes->operators.n || !rcp_find_launchers(records)) return;
   counter self = {.scopes = scopes};
-  for (size_t row = records->first; row < records->past; row++) {
+  for (size_t row = records->first; row < records->past && !rcp_halted_at(records, row); row++) {
     if (rcp_kind_of(records, row) == RCP_KIND_KERNEL) add_kernel(&self, row);
   }
-  for (size_t i = 0; i < self.kernels.n; i++) {
+  for (size_t i = 0; i < self.kernels.n && !rcp_halted_at(records, i); i++) {
     counted_kernel kernel = self.kernels.at[i];
     rcp_arithmetic whole = self.works.at[kernel.owner - 1].arithmetic;
     double share = share_of(&self, kernel);
