@@ -13,3 +13,33 @@ measure <- function(call, use = identity) {
   rm(value)
   measures
 }
+
+# Prints the time at which each interrupt has ended a read.
+readUntilInterrupted <- function(files, signals) {
+  loadNamespace("RCUDAProf")
+  cat("ready\n")
+  for (i in seq_len(signals)) {
+    tryCatch(repeat RCUDAProf::readCUDAProfile(files), interrupt = function(signal) {
+      cat(sprintf("%.6f\n", Sys.time()))
+    })
+  }
+}
+
+nextLine <- function(reader) {
+  while (!length(line <- reader$read_output_lines(1)) && reader$is_alive()) reader$poll_io(100)
+  line
+}
+
+# Milliseconds for a whole read, and from a signal at a random moment until R has control.
+interruptDelays <- function(files, signals = 5) {
+  seconds <- system.time(RCUDAProf::readCUDAProfile(files))[["elapsed"]]
+  reader <- callr::r_bg(readUntilInterrupted, list(files, signals), supervise = TRUE)
+  nextLine(reader)
+  delay <- vapply(stats::runif(signals, 0.05, 1) * seconds, function(moment) {
+    Sys.sleep(moment)
+    sent <- as.numeric(Sys.time())
+    reader$interrupt()
+    as.numeric(nextLine(reader)) - sent
+  }, 0)
+  round(1000 * c(read = seconds, median = stats::median(delay), longest = max(delay)))
+}

@@ -1,9 +1,10 @@
-# Times each reader beside its fastest peer, and readers and answers on ten times the input:
+# Times each reader beside its fastest peer, reads of a selection beside whole ones, and readers and
+# answers on ten times the input:
 #   make bench [ROWS=2000000]
 # At the usual size, it writes its tables into docs/speed.md.
-# It needs 5 GB of disk and 8 GB of memory.
+# It needs 6 GB of disk and 8 GB of memory.
 source("bench/inputs.R")
-options(contenders = "2 threads|^simdjson$|RSQLite")
+options(contenders = "2 threads|^only|simdjson|RSQLite")
 source("bench/traces.R")
 
 page <- "docs/speed.md"
@@ -51,6 +52,7 @@ traces <- reported[["Synthetic PyTorch trace"]]
 exports <- reported[["Nsight Systems export"]]
 speeds <- list(
   traceRow("PyTorch trace", traces[[2]], "simdjson", "1.25"),
+  traceRow("the same trace", traces[[2]], "simdjson, once loaded", ""),
   traceRow(
     "the same trace gzipped", traces[[2]], "RCUDAProf, 2 threads", "0.83",
     ours = "2 threads, gzipped", name = "our read of the plain file"
@@ -60,6 +62,21 @@ speeds <- list(
 growths <- list(
   growthRow("reading: PyTorch trace", oursOf(traces[[1]]), oursOf(traces[[2]])),
   growthRow("reading: Nsight Systems export", oursOf(exports[[1]]), oursOf(exports[[2]]))
+)
+
+selectionRow <- function(input, report, selection) {
+  own <- report$medians[, selection]
+  shares <- sprintf("%.2f", own / oursOf(report))
+  c(
+    input = input, read = selection, time = inSeconds(own[[1]]),
+    "of a whole read's time" = shares[[1]], "of its memory" = shares[[2]]
+  )
+}
+
+asked <- grep("^only", colnames(traces[[2]]$medians), value = TRUE)
+selections <- c(
+  lapply(asked, selectionRow, input = "PyTorch trace", report = traces[[2]]),
+  lapply(asked, selectionRow, input = "Nsight Systems export", report = exports[[2]])
 )
 
 # ---- Text ----
@@ -120,9 +137,22 @@ for (answer in colnames(small)) {
   growths[[answer]] <- growthRow(sprintf("`%s()`", answer), small[, answer], large[, answer])
 }
 
+# ---- A trace of 5 GB ----
+
+invisible(writeTrainingTrace(trace, 5000 * share))
+read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
+growths$huge <- growthRow(
+  "reading: PyTorch trace, from 0.5 to 5 GB", oursOf(traces[[2]]), timeAll(list(inR(read)), 3)[, 1]
+)
+delays <- interruptDelays(trace, signals = 10)
+interrupts <- sprintf(
+  "Ten interrupts ended that read of 5 GB after a median of %.2f s, and at most %.2f s.",
+  delays[["median"]] / 1000, delays[["longest"]] / 1000
+)
+
 # ---- The page ----
 
-tables <- c(asTable(speeds), "", asTable(growths))
+tables <- c(asTable(speeds), "", asTable(selections), "", asTable(growths), "", interrupts)
 writeLines(c("", tables))
 if (share == 1) {
   lines <- readLines(page)

@@ -47,9 +47,13 @@ fetchTables <- function(path) {
 report <- function(title, path, gputime, peers) {
   profile <- RCUDAProf::readCUDAProfile(path)
   stopifnot(is.null(gputime) || isTRUE(all.equal(sum(profile$gputime, na.rm = TRUE), gputime)))
+  read <- function(...) inR(as.call(c(quote(RCUDAProf::readCUDAProfile), path, list(...))))
   contenders <- c(
-    "RCUDAProf, 2 threads" = inR(bquote(RCUDAProf::readCUDAProfile(.(path), threads = 2))),
-    "RCUDAProf, 1 thread" = inR(bquote(RCUDAProf::readCUDAProfile(.(path), threads = 1))),
+    "RCUDAProf, 2 threads" = read(threads = 2),
+    "RCUDAProf, 1 thread" = read(threads = 1),
+    "only kernels" = read(kinds = "kernel"),
+    "only kernels and ranges" = read(kinds = c("kernel", "range")),
+    "only a hundredth of the time" = read(window = max(profile$start, na.rm = TRUE) * c(0.5, 0.51)),
     peers
   )
   contenders <- contenders[grepl(wanted, names(contenders))]
@@ -90,11 +94,6 @@ for (real in list.files(Sys.getenv("TRACES"), "[.]json$", full.names = TRUE)) {
 for (events in c(1e6, 1e7) * share) {
   export <- tempfile(fileext = ".sqlite")
   gputime <- writeNsightDatabase(export, events)
-  readSome <- function(...) inR(as.call(c(quote(RCUDAProf::readCUDAProfile), export, list(...))))
-  report("Nsight Systems export", export, gputime, list(
-    "only kernels" = readSome(kinds = "kernel"),
-    "a hundredth of the time" = readSome(window = events * c(25, 25.5)),
-    "RSQLite" = once(inR(fetchTables(export)))
-  ))
+  report("Nsight Systems export", export, gputime, list(RSQLite = once(inR(fetchTables(export)))))
   unlink(export)
 }
