@@ -77,7 +77,7 @@ functionsToBlame <- function(x, stacks, locations) {
   all <- splitStacks(stacks[distinct$first])
   frames <- all$frames[all$frame]
   names <- frameName(all$frames)[all$frame]
-  isNamed <- !(isPlumbing(all$frames)[all$frame] | names %in% c(profilingFunctions, "<GC>"))
+  isNamed <- !(isPlumbing(all$frames)[all$frame] | names %in% c(profilingFunctions, pseudoFrames))
   calling <- frameName(splitStacks(unique(x[["stack"]]))$frames)
   location <- locations[distinct$first][all$stack]
   # A lazy argument brings its line into the function that forces it, so the outermost holds it.
@@ -93,7 +93,9 @@ functionsToBlame <- function(x, stacks, locations) {
   blamed[distinct$id]
 }
 
-profilingFunctions <- c("profileCUDA", "profileRepeat", "cudaRange", "<top level>")
+profilingFunctions <- c("profileCUDA", "profileRepeat", "cudaRange")
+
+pseudoFrames <- c("<top level>", "<GC>", "<outer frames missing>")
 
 # The function in which R spent most of what was `seen`, with its `time`, the `code` and `location`
 # of its main line, and the time that it was `collecting` garbage. The samples were at most `total`.

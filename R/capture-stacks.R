@@ -42,10 +42,14 @@ startStacks <- function() {
 stopStacks <- function() {
   suspendInterrupts({
     isOurs <- .Call(C_stop_stacks)
-    # R warns of each stack that was too deep for it, and those calls just have none.
-    if (stackState$isOn && isOurs) suppressWarnings(utils::Rprof(NULL))
+    said <- if (stackState$isOn && isOurs) tryCatch(utils::Rprof(NULL), warning = conditionMessage)
     stackState$isOn <- FALSE
   })
+  # R warns, once it has stopped, if it skipped a deep stack or ran out of room for files' names.
+  if (is.character(said)) {
+    text <- sprintf("Some R stacks are missing or incomplete (%s).", said)
+    rlang::inform(text, "rcudaprof_message_stacks")
+  }
 }
 
 sayNoStacks <- function(reason) {

@@ -167,13 +167,26 @@ test_that("odd names of functions and files stay as they are", {
   expect_identical(unique(kernels$location), paste0(result$script, ":2"))
 })
 
-test_that("a stack that is too deep for R spoils no other", {
-  profile <- cleanValue(runScript(c(
-    "aFunctionWithALongNameThatCallsItself <- function(n) {",
-    "  if (n) aFunctionWithALongNameThatCallsItself(n - 1) else fakeKernel()", "}",
-    "profileCUDA(for (n in c(1, 300, 2)) aFunctionWithALongNameThatCallsItself(n))"
-  )))
-  expect_identical(lengths(strsplit(kernelRows(profile)$stack[-2], "\n")), c(6L, 7L))
+test_that("a stack that is too deep for R says so, and spoils no other", {
+  name <- "aFunctionWithALongNameThatCallsItself"
+  depths <- c(1, 215:245, 300, 2)
+  result <- runScript(depths = depths, c(
+    paste(name, "<- function(n) {"), sprintf("  if (n) %s(n - 1) else fakeKernel()", name), "}",
+    sprintf("testthat::evaluate_promise(profileCUDA(for (n in depths) %s(n)))", name)
+  ))
+  result <- cleanValue(result)
+  frames <- lapply(kernelRows(result$result)$stack, namesOf)
+  roots <- vapply(frames, `[[`, "", 1)
+  isWhole <- vapply(frames, function(names) sum(names %in% name), 0) == depths + 1
+  expect_identical(isWhole[depths %in% c(1, 2, 215, 245)], c(TRUE, TRUE, FALSE, TRUE))
+  expect_identical(unique(roots[depths <= 215]), "profileCUDA")
+  if (getRversion() < "4.3") {
+    expect_identical(unique(roots), c("profileCUDA", "<outer frames missing>"))
+    expect_identical(unique(roots[!isWhole]), "<outer frames missing>")
+  } else {
+    expect_identical(roots, ifelse(isWhole, "profileCUDA", NA))
+    expect_match(result$messages, "Some R stacks are missing")
+  }
 })
 
 test_that("each start by hand goes on with stacks, and profileRepeat() has them", {

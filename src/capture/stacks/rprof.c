@@ -21,7 +21,12 @@ static struct {
   char path[32];
 } rprof = {.file = -1};
 
-static char sample[SAMPLE_SIZE];
+/* R 4.2 adds no frame to a line of this length. Later versions, which have no stream, write the
+ * whole stack or nothing. */
+enum { FULL_LINE = 10000 };
+static const char missing_frames[] = "\"<outer frames missing>\" \n";
+
+static char sample[SAMPLE_SIZE + sizeof missing_frames];
 
 /* Every call of Rprof() replaces the handler before it closes the file, so this one shows that none
  * has come since ours. */
@@ -109,11 +114,19 @@ void rcp_rprof_close(void) {
   rprof.file = -1;
 }
 
+static bool is_cut(rcp_span text) {
+  while (rcp_skip(&text, "#File ")) {
+    while (!rcp_is_empty(text) && *text.at++ != '\n') continue;
+  }
+  return rcp_length(text) > FULL_LINE;
+}
+
 /* The stream's buffer is ours, so nothing need reach the file. */
 static size_t take_from_stream(void) {
   size_t size = __fpending(rprof.stream);
   __fpurge(rprof.stream);
-  return size;
+  if (!is_cut((rcp_span){sample, sample + size})) return size;
+  return (size_t)(stpcpy(sample + size - 1, missing_frames) - sample); /* over the line end */
 }
 
 static size_t take_from_file(void) {

@@ -18,7 +18,8 @@ bool rcp_rprof_is_ours(void);
 void rcp_rprof_close(void);
 
 /* What R writes for the present stack, valid until the next call. It is empty if there is none, or
- * if Rprof() is no longer ours. Safe in a signal handler, but not reentrant. */
+ * if Rprof() is no longer ours. One that R has cut ends in the frame "<outer frames missing>".
+ * Safe in a signal handler, but not reentrant. */
 rcp_span rcp_rprof_sample(void);
 
 #endif
