@@ -35,6 +35,12 @@ checkAllPlaced <- function(x, activities, timeline) {
 # How to record time stamps, and the host's calls with them, with the tool that made these runs.
 traceRecipe <- function(x, recordings = runTable(x)$recording) {
   runs <- runTable(x)
+  problems <- attr(x, "problems")
+  causes <- problems$cause[problems$run %in% runs$run[runs$recording %in% recordings[1]]]
+  otherDevice <- grep("^It has events of another accelerator", causes, value = TRUE)
+  if (length(otherDevice)) {
+    return(sub("It", "The trace", otherDevice[[1]], fixed = TRUE))
+  }
   tool <- sub("-(sqlite|stats|window)$", "", runs$format[match(recordings[1], runs$recording)])
   sprintf("Record with %s.", switch(tool,
     nvprof = "`nvprof -o trace.nvvp`, which keeps every event",

@@ -47,8 +47,8 @@
 #' * Operators and Python frames are ranges with `operator` set; see [attribution]. Traces of 2021
 #'   file annotations as operators, and so have no `range`.
 #' * Left out are `gpu_user_annotation`, which repeats the host's ranges, allocations on the host,
-#'   and accelerators with categories of their own. [profileProblems()] lists each request for
-#'   which the GPU had no memory.
+#'   and accelerators with categories of their own. [profileProblems()] names such an accelerator,
+#'   and lists each request for which the GPU had no memory.
 #' * `occupancy` is PyTorch's estimate. On ROCm, work gets its size and grid from its call.
 #' * Older traces give a collective's size only with `record_shapes=True`, and its group's size only
 #'   for a gather or a scatter.

@@ -281,3 +281,25 @@ test_that("derived text reads alike element by element, whole, changed and saved
   expect_identical(unserialize(serialize(profile$range, NULL)), expected)
   expect_identical(copy, replace(expected, 2, "changed"))
 })
+
+test_that("a trace of another accelerator says so, and is not told to record CUDA", {
+  traceWith <- function(category, ...) {
+    localTraceFile(envir = parent.frame(), c(
+      traceEvent("cpu_op", "aten::mm", 0, 9), traceEvent(category, "run", 1, 5), ...
+    ))
+  }
+  said <- function(x) paste(trimws(capture.output(print(diagnoseProfile(x)))), collapse = " ")
+  for (category in c("mtia_ccp_events", "hpu_op", "privateuse1_driver", "mlu_runtime")) {
+    reason <- sprintf("events of another accelerator (%s)", sub("_.*", "", category))
+    expect_warning(x <- readCUDAProfile(traceWith(category)), reason, fixed = TRUE)
+    expect_identical(profileProblems(x)$type, "empty")
+    expect_match(said(x), reason, fixed = TRUE)
+    expect_no_match(said(x), "Record with")
+  }
+  # Intel's kernels have the usual category, but their launches do not.
+  x <- expect_silent(readCUDAProfile(traceWith("xpu_runtime", traceEvent("kernel", "k", 7, 5))))
+  expect_match(said(x), "another accelerator (xpu)", fixed = TRUE)
+  expect_no_match(said(x), "both CPU and CUDA")
+  x <- suppressWarnings(readCUDAProfile(traceWith("cuda_runtime")))
+  expect_match(said(x), "both CPU and CUDA")
+})

@@ -119,7 +119,9 @@ static void report_count(rcp_file *file, size_t count, const char *what) {
 
 void rcp_finish_events(rcp_events *events) {
   rcp_file *file = events->file;
-  if (!events->has_gpu_work) {
+  size_t n_known = file->problems.n;
+  bool is_explained = n_known && file->problems.at[n_known - 1].type == RCP_NO_WORK;
+  if (!events->has_gpu_work && !is_explained) {
     rcp_add_problem(file, RCP_NO_WORK, NULL, rcp_span_of("No GPU work was recorded."));
   }
   size_t n_shared = file->problems.n;

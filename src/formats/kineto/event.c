@@ -106,6 +106,12 @@ static int kind_of_category(rcp_span category) {
   return meaning;
 }
 
+/* For a category that is not read. Each maker names its calls as CUDA's are, but for Gaudi's. */
+static bool is_of_other_device(rcp_span category) {
+  return rcp_ends_with(category, "_runtime") || rcp_ends_with(category, "_driver") ||
+         rcp_starts_with(category, "mtia_") || rcp_equals(category, "hpu_op");
+}
+
 rcp_kineto_key rcp_kineto_find_key(rcp_span key, bool is_in_arguments) {
   int meaning = look_up(is_in_arguments ? argument_keys : event_keys, key);
   if (is_in_arguments && meaning == RCP_KEY_IGNORED) meaning += rcp_track_argument(key);
@@ -169,7 +175,7 @@ static void set_number(rcp_kineto_draft *draft, int key, rcp_cell number) {
 void rcp_kineto_begin_event(rcp_kineto_draft *draft) {
   draft->has_number = 0;
   memset(draft->texts, 0, sizeof draft->texts);
-  draft->label = 0;
+  draft->label = draft->other_device = 0;
   draft->start = draft->duration = RCP_UNTIMED;
   draft->phase = 0;
   draft->kind = RCP_KINETO_ON_TRACK;
@@ -222,6 +228,9 @@ void rcp_kineto_take_value(rcp_kineto_draft *draft, rcp_kineto_key key, const ch
     case RCP_KEY_CATEGORY:
       draft->kind = (uint8_t)kind_of_category(value);
       draft->is_skipped = draft->kind == RCP_NO_KIND;
+      if (draft->is_skipped && is_of_other_device(value)) {
+        draft->other_device = rcp_intern(worker, rcp_take_until(&value, '_'));
+      }
       break;
     case RCP_KEY_START:
       draft->start = to_nanoseconds(value);

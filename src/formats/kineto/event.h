@@ -48,6 +48,7 @@ typedef struct {
   rcp_cell numbers[RCP_KEY_NAME];
   rcp_text texts[RCP_KEY_PHASE - RCP_KEY_NAME];
   rcp_text label;
+  rcp_text other_device; /* such as "mtia", if its category is one of those */
   int64_t start, duration;
   char phase;
   uint8_t kind;

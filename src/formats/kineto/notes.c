@@ -111,12 +111,25 @@ static void take_note(note_taker *self, const rcp_kineto_note *note) {
   }
 }
 
+/* traceRecipe() knows this problem by its first words. */
+static void report_other_device(const note_taker *self, rcp_text device) {
+  char cause[200];
+  snprintf(cause, sizeof cause,
+           "It has events of another accelerator (%.*s), and only CUDA's and ROCm's are supported.",
+           RCP_QUOTE(span_of(self, device)));
+  rcp_problem_type type = self->events->has_gpu_work ? RCP_REMARK : RCP_NO_WORK;
+  rcp_add_problem(self->events->file, type, NULL, rcp_span_of(cause));
+}
+
 int64_t rcp_kineto_take_notes(rcp_events *events, const rcp_kineto_chunks *chunks) {
   note_taker self = {.events = events};
+  rcp_text other_device = 0;
   for (size_t i = 0; i < chunks->n; i++) {
     const rcp_kineto_records *records = &chunks->at[i];
     for (size_t j = 0; j < records->notes.n; j++) take_note(&self, &records->notes.at[j]);
+    if (!other_device) other_device = records->other_device;
   }
+  if (other_device) report_other_device(&self, other_device);
   end_device(&self);
   describe_unlisted_devices(&self);
   return self.base;

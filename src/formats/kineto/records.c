@@ -193,6 +193,7 @@ static bool keep_span(const rcp_kineto_draft *draft, rcp_kineto_records *records
 void rcp_kineto_end_event(const rcp_kineto_draft *draft, rcp_kineto_records *records,
                           rcp_worker *worker) {
   records->has_other_categories |= draft->kind == RCP_NO_KIND;
+  if (!records->other_device) records->other_device = draft->other_device;
   if (draft->is_skipped) return;
   if (draft->phase == 'X') rcp_allocated(worker, keep_span(draft, records));
   if (draft->phase == 'M') rcp_allocated(worker, keep_for_tracks(draft, records));
