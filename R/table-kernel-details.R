@@ -11,7 +11,7 @@
 #'
 #' @param x A table from [readCUDAMetrics()].
 #' @return A data frame for the launches in `x`, with no rows if the files have none. It starts with
-#' `run`, `launch` and `method`, which is spelled as in the file; [kernelName()] tidies it.
+#' `run`, `launch` and `method`, which is spelled as in the file and prints as its [kernelName()].
 #' `kernelRules()` has a row for each result of a rule:
 #' \describe{
 #'   \item{`section`, `rule`}{Such as `SourceCounters` and `UncoalescedGlobalAccess`. The page as
@@ -63,5 +63,5 @@ launchDetails <- function(x, name) {
     found[[column]][rows] %||% as.vector(rep(NA, length(rows)), storage)
   })
   keys <- lapply(unclass(x)[c("run", "launch", "method")], `[`, launch[rows])
-  newFrame(c(keys, columns[setdiff(names(columns), names(keys))]))
+  launchFrame(c(keys, columns[setdiff(names(columns), names(keys))]))
 }

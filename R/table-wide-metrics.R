@@ -9,10 +9,11 @@
 #'
 #' @param x A `CUDAMetrics` table.
 #' @param metrics The names of the metrics to keep, in the order wanted. `NULL` keeps all.
-#' @return A plain data frame with a row for each launch, aggregate or compiled function: `run`,
+#' @return A data frame with a row for each launch, aggregate or compiled function: `run`,
 #'   a sweep's parameters, `launch`, `method`, `device`, `calls`, for a build `arch` and `tool`, and
 #'   then the metrics. These are numbers in base units, except that a metric made of words is
-#'   character. The attribute `units` names the unit of each.
+#'   character. The attribute `units` names the unit of each. `method` is spelled as in the
+#'   file, and prints as its [kernelName()].
 #' @seealso [summary.CUDAMetrics()] for a row per kernel.
 #' @examples
 #' metrics <- readCUDAMetrics(system.file("extdata", "synthetic-ncu.csv", package = "RCUDAProf"))
@@ -33,7 +34,12 @@ wideMetrics <- function(x, metrics = NULL) {
   cells <- sliceFrame(x, kept)
   variables <- metricVariables(cells, subjects$id[kept], reserved = names(keys))
   columns <- spreadMetrics(cells, variables, subjects$id[kept], nrow(keys))
-  structure(newFrame(c(keys, columns)), units = variables$units)
+  structure(launchFrame(c(keys, columns)), units = variables$units)
+}
+
+# The class only changes how `method` prints.
+launchFrame <- function(columns) {
+  structure(newFrame(columns), class = c("CUDALaunches", "data.frame"))
 }
 
 subjectColumns <- function(x) {

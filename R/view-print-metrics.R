@@ -8,6 +8,15 @@ print.CUDAMetrics <- function(x, n = 10, ...) printAs(metricsView, x, n)
 #' @export
 print.CUDAMetricsSummary <- function(x, n = 15, ...) printAs(metricsSummaryView, x, n)
 
+#' @export
+print.CUDALaunches <- function(x, ...) {
+  rows <- as.data.frame(x)
+  method <- rows[["method"]]
+  if (is.character(method)) rows$method <- methodLabels(method, rep("kernel", length(method)))
+  print(rows, ...)
+  invisible(x)
+}
+
 #' @exportS3Method knitr::knit_print
 knit_print.CUDAMetrics <- function(x, n = 10, ...) { # nolint: object_name_linter.
   knitAs(metricsView, x, n)

@@ -2,7 +2,7 @@ sampleMetrics <- function() readCUDAMetrics(extdata("synthetic-ncu.csv"))
 
 test_that("the wide form has a row per launch, and tells apart the units of one name", {
   wide <- wideMetrics(sampleMetrics())
-  expect_identical(class(wide), "data.frame")
+  expect_identical(class(wide), c("CUDALaunches", "data.frame"))
   expect_identical(wide$Duration, c(12.48, 1250, 12.8, 21.12))
   expect_identical(wide$`Function Cache Configuration`, rep("CachePreferNone", 4))
 
@@ -11,6 +11,19 @@ test_that("the wide form has a row per launch, and tells apart the units of one 
     Duration = "us", `Memory Throughput (%)` = "%", `Memory Throughput (byte/s)` = "byte/s"
   ))
   expect_identical(wide$`Memory Throughput (byte/s)`[1:2], c(1.01e12, 56.62e9))
+})
+
+test_that("tables of launches print kernels by their common names, and keep the file's", {
+  x <- readCUDAMetrics(extdata("synthetic-ncu-report.csv"))
+  x$method <- "void <unnamed>::scale<(int)2>(float *)"
+  for (table in list(wideMetrics(x), kernelRules(x), kernelSource(x))) {
+    first <- table[1, "method", drop = FALSE]
+    printed <- capture.output(kept <- print(first, row.names = FALSE))
+    expect_identical(trimws(printed), c("method", "(anonymous namespace)::scale<2>"))
+    expect_identical(kept$method, x$method[[1]])
+    expect_output(print(table[0, ]), "0 rows")
+    expect_output(print(table["launch"]), "launch")
+  }
 })
 
 test_that("a metric that a launch lacks is NA, and none takes a key's name", {
