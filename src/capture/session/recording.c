@@ -11,6 +11,7 @@
 
 /* A kernel that never ends must not keep a profiled program from exiting. */
 enum { EXIT_PATIENCE_MS = 10000 };
+enum { FLUSH_PERIOD_MS = 500 };
 
 /* Stops the last sources, and has all that is left written. Returns the result of CUPTI's flush. */
 static rcp_cuda_result drain(rcp_recording *recording, rcp_queue_losses *losses) {
@@ -21,8 +22,19 @@ static rcp_cuda_result drain(rcp_recording *recording, rcp_queue_losses *losses)
   return flushed;
 }
 
+/* So that a killed process loses little. The writer cannot do it, since it has to keep making room
+ * while CUPTI delivers. */
+static void flush_finished_records(void *unused) {
+  (void)unused;
+  rcp_cupti.cuptiActivityFlushAll(0);
+  rcp_queue_tick();
+}
+
 static bool start_threads(rcp_recording *recording, rcp_fault *error) {
-  if (rcp_writer_start(&recording->writer) && rcp_flusher_start(&recording->flusher)) return true;
+  if (rcp_writer_start(&recording->writer) &&
+      rcp_periodic_start(&recording->flusher, FLUSH_PERIOD_MS, flush_finished_records, NULL)) {
+    return true;
+  }
   return rcp_fault_add(error, "memory", "There is not enough memory to start capture's threads.");
 }
 
@@ -93,7 +105,7 @@ static void describe_losses(rcp_fault *loss, const rcp_recording *recording,
 }
 
 uint64_t rcp_recording_stop(rcp_recording *recording, rcp_fault *warning) {
-  rcp_flusher_stop(&recording->flusher);
+  rcp_periodic_stop(&recording->flusher);
   uint64_t closing_probe = rcp_clock_now();
   rcp_driver_probe();
   /* First, so that our own waiting leaves no records. */

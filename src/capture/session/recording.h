@@ -2,13 +2,13 @@
 #ifndef RCP_CAPTURE_SESSION_RECORDING_H
 #define RCP_CAPTURE_SESSION_RECORDING_H
 
-#include "capture/session/flusher.h"
+#include "capture/periodic.h"
 #include "capture/session/writer.h"
 
 typedef struct {
   rcp_sources sources;
   rcp_writer writer;
-  rcp_flusher flusher;
+  rcp_periodic flusher;
 } rcp_recording;
 
 /* CUPTI must be loaded, and the log open. A failed start undoes all that it did. */

@@ -21,7 +21,8 @@ static bool is_same_wait(const rcp_watcher *self, const rcp_blocked_call *call,
          (self->has_interrupted && next_sample - self->wait.sample <= 1);
 }
 
-static void look(rcp_watcher *self) {
+static void look(void *data) {
+  rcp_watcher *self = data;
   uint64_t now = rcp_clock_now(), elapsed = now - self->last_look;
   self->last_look = now;
   uint64_t processor_time = rcp_host_processor_time();
@@ -47,27 +48,12 @@ static void look(rcp_watcher *self) {
   if (self->wait.time > LONGEST_REPORT_NS) report(self);
 }
 
-static void *run(void *data) {
-  rcp_watcher *self = data;
-  self->last_look = rcp_clock_now();
-  for (;;) {
-    struct timespec deadline = rcp_deadline(PERIOD_MS);
-    if (sem_timedwait(&self->stop, &deadline) == 0) break;
-    look(self);
-  }
-  report(self);
-  return NULL;
-}
-
 bool rcp_watcher_start(rcp_watcher *watcher) {
-  sem_init(&watcher->stop, 0, 0);
-  if (rcp_start_without_signals(&watcher->thread, run, watcher) == 0) return true;
-  sem_destroy(&watcher->stop);
-  return false;
+  watcher->last_look = rcp_clock_now();
+  return rcp_periodic_start(&watcher->thread, PERIOD_MS, look, watcher);
 }
 
 void rcp_watcher_stop(rcp_watcher *watcher) {
-  sem_post(&watcher->stop);
-  pthread_join(watcher->thread, NULL);
-  sem_destroy(&watcher->stop);
+  rcp_periodic_stop(&watcher->thread);
+  report(watcher);
 }

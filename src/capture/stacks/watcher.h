@@ -3,10 +3,9 @@
 #ifndef RCP_CAPTURE_STACKS_WATCHER_H
 #define RCP_CAPTURE_STACKS_WATCHER_H
 
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 
+#include "capture/periodic.h"
 #include "capture/stacks/interrupter.h"
 
 /* R was seen waiting from `start` to `end`, and those looks stand for `time`. */
@@ -15,7 +14,7 @@ typedef struct {
   uint64_t start, end, time;
 } rcp_wait;
 
-/* Zero it, then set the first two members. Both are called on its thread. */
+/* Zero it, then set the first two members. Its thread calls both, and a stop reports the rest. */
 typedef struct {
   uint32_t (*next_sample)(void); /* its number, or 0 while R must be left alone */
   void (*report)(const rcp_wait *wait);
@@ -25,8 +24,7 @@ typedef struct {
   rcp_blocked_call call;
   uint64_t processor_time, last_look;
   bool has_interrupted; /* which itself takes the thread's processor time on */
-  pthread_t thread;
-  sem_t stop;
+  rcp_periodic thread;
 } rcp_watcher;
 
 bool rcp_watcher_start(rcp_watcher *watcher);

@@ -102,7 +102,7 @@ typedef struct {
   rcp_problems problems;
   size_t n_calls;                /* in `host` */
   rcp_kineto_operator any_facts; /* each member from some one of the operators that has it */
-  rcp_text other_device; /* the first accelerator whose events were passed over */
+  rcp_text other_device;         /* the first accelerator whose events were passed over */
   bool has_frames, has_event_list, has_other_categories;
 } rcp_kineto_records;
 
