@@ -1,4 +1,8 @@
 # Runs the tests against the installed package. An argument keeps only the files that match it.
+
+# Otherwise processx keeps the ends of forks from parallel, which complains after the last line.
+Sys.setenv(PROCESSX_NOTIFY_OLD_SIGCHLD = "true")
+
 filter <- commandArgs(trailingOnly = TRUE)
 results <- as.data.frame(testthat::test_dir(
   "tests/testthat",

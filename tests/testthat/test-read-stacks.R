@@ -69,7 +69,8 @@ test_that("without lines, only a function named with its package is an operator"
 
 test_that("stacks that write.csv() spread over lines are read back", {
   profile <- recursiveProfile()
-  profile$stack[[2]] <- "f\u00fc (a, \"b\".R:1)\ng"
+  name <- if (l10n_info()[["UTF-8"]]) "f\u00fc" else "f" # write.csv() goes through the locale
+  profile$stack[[2]] <- paste(name, "(a, \"b\".R:1)\ng")
   file <- withr::local_tempfile()
   for (eol in c("\n", "\r\n")) {
     utils::write.csv(profile, file, row.names = FALSE, eol = eol, fileEncoding = "UTF-8")
