@@ -116,6 +116,7 @@ howToRecordStacks <- paste(
   "profileCUDA() records those of R, and torch.profiler.profile(with_stack = True) those of Python."
 )
 
-stopWithoutStacks <- function(kind = "stack") {
-  stopProf(kind, paste("No GPU work in this profile has a call stack.", howToRecordStacks))
+stopWithoutStacks <- function(x, kind = "stack") {
+  remedy <- whyUnread(x, "stack") %||% howToRecordStacks
+  stopProf(kind, paste("No GPU work in this profile has a call stack.", remedy))
 }

@@ -109,7 +109,7 @@ ratedWork <- function(x, peak) {
 }
 
 stopWithoutFlops <- function(x) {
-  stopIfUnread(x)
+  stopIfUnread(x, if (is.null(x[["shapes"]])) "shapes" else "flops")
   stopProf("unrecorded", paste(
     "No matrix product, convolution or attention in this profile has known shapes.",
     "Record with `record_shapes=True` in PyTorch's profiler, and without CUDA graphs.",

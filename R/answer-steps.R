@@ -9,7 +9,9 @@
 #'
 #' With three steps or more on a device, one is slow if it exceeds their median `duration` by a
 #' tenth and by four median absolute deviations. Slow steps at the start are `warm-up`. Any other,
-#' and one that keeps the GPU busy for under half the usual time, is an `outlier`.
+#' and one that keeps the GPU busy for under half the usual time, is an `outlier`. In a subset,
+#' such as a window of time, a first or last step with fewer launches than those between is
+#' `incomplete`, and takes no part in this.
 #'
 #' A profile without steps raises an error of class `rcudaprof_error_unrecorded`, and one without
 #' time stamps is treated as in [gpuBreakdown()].
@@ -27,7 +29,7 @@
 #'   | `span`, `busy`, `idle`, `compute`, `copy`, `communication` | as in [gpuBreakdown()] |
 #'   | `overlap`, `copyOverlap` | likewise |
 #'   | `numCalls` | its kernels, copies and memsets |
-#'   | `phase` | a factor: `warm-up`, `steady` or `outlier` |
+#'   | `phase` | a factor: `warm-up`, `steady`, `outlier` or `incomplete` |
 #'   | `differs` | unless it is steady: what took more or less time than in a steady step |
 #' @seealso `summary(x, by = "step")` for totals, [cudaStep()] to mark steps in R.
 #' @examples
@@ -50,13 +52,14 @@ gpuSteps <- function(x) {
   runs <- runTable(x)
   rows <- withoutFalseIdle(steps$table, runs)
   rows$differs <- stepDifferences(x, activities, steps)
+  rows$differs[rows$phase == "incomplete"] <- "the subset may lack some of its work"
   rows$lane <- NULL
   outside <- sumOf(x$gputime[is.na(steps$id)])
   newSummary(rows, "GPUSteps", list(runs = runs, lane = steps$table$lane, outside = outside))
 }
 
 stopWithoutSteps <- function(x) {
-  stopIfUnread(x)
+  stopIfUnread(x, "step")
   stopProf("unrecorded", paste(
     "This profile has no steps: nothing marks them, and its work does not repeat in a way that",
     "shows them. Call cudaStep() after each step in R, call `step()` of torch.profiler with a",
@@ -65,7 +68,7 @@ stopWithoutSteps <- function(x) {
   ))
 }
 
-stepPhases <- c("warm-up", "steady", "outlier")
+stepPhases <- c("warm-up", "steady", "outlier", "incomplete")
 
 # Returns `table`, which has a row for each step and `lane` of the timeline, and `id`, the row of
 # that table for each row of `x` that is GPU work in a step.
@@ -101,8 +104,10 @@ timeSteps <- function(x, activities, timeline) {
     usage[setdiff(names(usage), c("start", "gaps"))],
     list(numCalls = sumsAt(id, x$calls[work], nrow(keys)))
   ))
-  phases <- lapply(split(table[c("duration", "busy")], table$lane), phasesOf)
-  table$phase <- newFactor(as.integer(unlist(phases, use.names = FALSE)), stepPhases)
+  isWhole <- !isIncompleteStep(table, runTable(x))
+  phases <- lapply(split(table[isWhole, c("duration", "busy")], table$lane[isWhole]), phasesOf)
+  phase <- replace(rep("incomplete", nrow(table)), isWhole, unlist(phases))
+  table$phase <- factor(phase, stepPhases)
   list(table = table, id = replace(rep(NA_integer_, nrow(x)), work, id))
 }
 
@@ -136,7 +141,15 @@ stepDurations <- function(steps, usage, began, others) {
   as.double(unlist(durations, use.names = FALSE))
 }
 
-# Positions in `stepPhases`, for the steps of one device.
+# A window of time cuts a device's first and last step, which then have the fewest launches.
+isIncompleteStep <- function(steps, runs) {
+  isIncomplete <- lapply(split(steps$numCalls, steps$lane), function(calls) {
+    calls < if (length(calls) > 2) min(calls[-c(1, length(calls))]) else max(calls)
+  })
+  unlist(isIncomplete, use.names = FALSE) & !is.na(extentOf(runs))[as.integer(steps$run)]
+}
+
+# For the steps of one device.
 phasesOf <- function(steps) {
   phase <- rep("steady", nrow(steps))
   if (nrow(steps) >= 3) {
@@ -145,5 +158,5 @@ phasesOf <- function(steps) {
     phase[isSlow | steps$busy < stats::median(steps$busy) / 2] <- "outlier"
     phase[cumsum(!isSlow) == 0] <- "warm-up"
   }
-  match(phase, stepPhases)
+  phase
 }

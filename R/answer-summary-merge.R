@@ -53,7 +53,7 @@ mergeOverviews <- function(overviews) {
 
 # A summary does not say which rows it is of, so subsets of one run may overlap.
 checkDistinctRuns <- function(runs) {
-  digest <- optionalColumn(runs, ".digest")
+  digest <- comparableDigests(runs)
   isShared <- !is.na(digest) & occurrences(list(runs$run, runs$file, digest)) > 1
   if (any(isShared)) {
     stopProf("subset", sprintf(

@@ -3,7 +3,10 @@
 modelColumns <- c("step", "pass", "op", "module", "category", "shapes", "dtype")
 
 # For a message about a column that a profile lacks.
-howToRecord <- function(column) {
+howToRecord <- function(x, column) {
+  if (mayBeUnread(x, column)) {
+    return(paste0(" ", whyUnread(x, column)))
+  }
   if (!column %in% modelColumns) {
     return("")
   }

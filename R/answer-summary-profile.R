@@ -61,7 +61,7 @@
 summary.CUDAProfileInfo <- function(object, by = "method", ...) {
   checkNoDots(..., .hint = severalColumnsHint)
   object <- standardTable(object)
-  if (needsStacks(object, by) && is.null(object[["stack"]])) stopWithoutStacks()
+  if (needsStacks(object, by) && is.null(object[["stack"]])) stopWithoutStacks(object)
   derived <- list(
     name = function() methodNames(object$method, object$kind),
     `function` = function() innermostFunctions(object$stack)

@@ -39,7 +39,7 @@ groupingColumns <- function(x, by, reserved, derived = list(), canBeEmpty = FALS
   if (length(unknown)) {
     stopProf("argument", sprintf(
       "Cannot group by `%s`.%s `by` takes columns of the table or of its runs: %s.",
-      unknown[[1]], if (inherits(x, "CUDAProfileInfo")) howToRecord(unknown[[1]]) else "",
+      unknown[[1]], if (inherits(x, "CUDAProfileInfo")) howToRecord(x, unknown[[1]]) else "",
       toString(choices)
     ))
   }

@@ -55,11 +55,25 @@ traceRecipe <- function(x, recordings = runTable(x)$recording) {
   ))
 }
 
+# How to get the host's calls. Those of a subset were recorded if it lost any or still has some.
+callsRecipe <- function(x) {
+  extent <- extentOf(runTable(x))
+  if ("lacks calls" %in% extent) {
+    "Keep the kinds \"api\" and \"overhead\" in the subset, or ask about the whole profile."
+  } else if (!all(is.na(extent)) && any(isKind(x$kind, "api"))) {
+    "They may lie outside the subset, so ask about the whole profile."
+  } else {
+    traceRecipe(x)
+  }
+}
+
+# subsetNote() speaks of the runs that lost their calls to a subset.
 missingCallsNote <- function(x, activities) {
   table <- activities$table
+  runs <- runTable(x)
   lacking <- setdiff(table$run[isOnGpu(table$kind)], table$run[table$kind %in% "api"])
+  lacking <- setdiff(lacking, runs$run[extentOf(runs) %in% "lacks calls"])
   if (length(lacking)) {
-    runs <- runTable(x)
     paste(
       "The causes of idle time need the host's CUDA calls, which were not recorded.",
       traceRecipe(x, runs$recording[runs$run %in% lacking])

@@ -80,7 +80,7 @@ droppedRunsCaution <- function(x) {
 
 # A run that lost launches is left out, since it would seem faster.
 uncheckedCaution <- function(tables) {
-  if (any(vapply(tables, function(x) any(lacksLaunches(runTable(x))), NA))) {
+  if (any(vapply(tables, function(x) any(mayHideLostLaunches(runTable(x))), NA))) {
     "Runs that were read in part may have lost launches unseen. Read them whole, and subset that."
   }
 }

@@ -7,12 +7,7 @@ stepsToCompare <- function(tables, measures, sweep, per, warmup) {
     return(NULL)
   }
   hasSteps <- all(vapply(c(measures$old, measures$new), isStepped, NA))
-  if (!hasSteps && identical(per, "step")) {
-    stopProf("argument", paste(
-      "`per = \"step\"` needs steps in every run of both profiles, and `by` without \"step\".",
-      "See ?gpuSteps for how to record them."
-    ))
-  }
+  if (!hasSteps && identical(per, "step")) stopWithoutStepsToCompare(tables)
   if (!hasSteps) {
     return(NULL)
   }
@@ -28,6 +23,14 @@ stepsToCompare <- function(tables, measures, sweep, per, warmup) {
   if (identical(per, "step") || differ || (areFew && any(unlist(points) > 1))) {
     lapply(steps, c, list(areRepeats = areFew))
   }
+}
+
+stopWithoutStepsToCompare <- function(tables) {
+  for (x in tables) if (is.null(x[["step"]])) stopIfUnread(x, "step")
+  stopProf("argument", paste(
+    "`per = \"step\"` needs steps in every run of both profiles, and `by` without \"step\".",
+    "See ?gpuSteps for how to record them."
+  ))
 }
 
 # Recordings of different steps of one loop repeat each other only if they are equally long.
@@ -66,7 +69,8 @@ unsettledSteps <- function(x) {
   steps <- timeSteps(x, activities, deviceTimeline(x, activities))$table
   isAtEnd <- !duplicated(steps$lane) | !duplicated(steps$lane, fromLast = TRUE)
   isShort <- steps$phase == "outlier" & beyondSteady(steps, steps$busy) < -steps$busy
-  sliceFrame(steps[c("recording", "step")], which(steps$phase == "warm-up" | isAtEnd & isShort))
+  isUnsettled <- steps$phase %in% c("warm-up", "incomplete") | isAtEnd & isShort
+  sliceFrame(steps[c("recording", "step")], which(isUnsettled))
 }
 
 # The `table` of repeats among the `recordings` that count, and the `id` of each row's repeat.

@@ -197,6 +197,7 @@ checkPairing <- function(tables, by, per) {
   for (name in setdiff(by, c("method", runFactNames(runTable(tables$old))))) {
     isKnown <- vapply(tables, function(x) !all(is.na(x[[name]])), NA)
     if (sum(isKnown) == 1) {
+      stopIfUnread(tables[!isKnown][[1]], name)
       stopProf("argument", sprintf(
         "Cannot pair by `%s`, which `%s` does not record.", name, names(tables)[!isKnown]
       ))

@@ -1,7 +1,7 @@
 # The flame graph: GPU time over the frames that launched it.
 
 flamePlot <- function(x, n = 18) {
-  tree <- callTree(x, frameFunction) %||% stopWithoutStacks("plot")
+  tree <- callTree(x, frameFunction) %||% stopWithoutStacks(x, "plot")
   total <- sum(tree$nodes$total[tree$nodes$parent == 0])
   if (!isTRUE(total > 0 && is.finite(total))) cannotPlot("This profile has no GPU time to divide.")
   depth <- max(tree$nodes$depth)

@@ -4,6 +4,8 @@ stepColours <- function() {
   colourOf(compute = "blue", communication = "pink", copy = "orange", idle = "grey")
 }
 
+phaseShapes <- c(`warm-up` = 17, outlier = 8, incomplete = 1)
+
 stepsPlot <- function(x, n = 4) {
   device <- c("recording", "host", "device", "rank", "run")
   times <- c("duration", "busy", "idle", "compute", "communication", "overlap")
@@ -25,7 +27,7 @@ stepsPlot <- function(x, n = 4) {
     ggplot2::geom_point(ggplot2::aes(y = .data$duration, shape = .data$phase), apart, size = 2) +
     list(
       if (varies(rows$gpu)) ggplot2::facet_wrap("gpu", ncol = 1),
-      if (nrow(apart)) ggplot2::scale_shape_manual(NULL, values = c(`warm-up` = 17, outlier = 8))
+      if (nrow(apart)) ggplot2::scale_shape_manual(NULL, values = phaseShapes)
     ) +
     ggplot2::scale_x_continuous(
       breaks = function(limits) unique(round(pretty(limits))), labels = formatNumber

@@ -14,16 +14,20 @@
 #' records is left out, and the table's printout says so:
 #' * without `"range"` among the `kinds`, all [attribution]: `range`, `step`, `op` and the rest;
 #' * with a `window`, the steps that no range numbers;
-#' * from a database, with a `window` or without a kind of GPU work: `pass`, `category` and `flops`;
-#' * from a trace, the `op`, `module` and `stack` of the memory outside the `window`.
+#' * from a database, with a `window` or with no GPU work among the `kinds`: those steps, `pass`,
+#'   `category` and `flops`;
+#' * from a trace with a `window`, all but the `step` of what asked for memory. [gpuMemory()] still
+#'   covers the whole run.
 #'
-#' Attribution needs the calls, so they are read with `"range"`, whether asked for or not. A window
-#' saves nothing on a trace that is merged from several ranks, or is of training but has no
-#' `ProfilerStep#` ranges.
+#' Attribution needs the calls, so they are read with `"range"`, whether asked for or not. The
+#' causes of idle time need all kinds of GPU work, `"api"` and `"overhead"`, and are unknown for
+#' work that was launched before the window. A window saves nothing on a trace that is merged from
+#' several ranks, is of training but has no `ProfilerStep#` ranges, or has a launch without work
+#' near the window.
 #'
-#' Records that are not read are not checked. A database is checked for launches whose work was
-#' lost only if it is read without a `window`, and with GPU work and either `"api"` or `"range"`.
-#' Otherwise [compareProfiles()] will not call it faster or the same, and it passes no gate.
+#' Records that are not read are not checked. Finding all launches whose work was lost takes a read
+#' without a `window` and, from a database, with GPU work and either `"api"` or `"range"`. Otherwise
+#' [compareProfiles()] will not call a run faster or the same, and it passes no gate.
 #'
 #' @param file One or more paths, a folder, or a connection. Names label the runs. See [reading] for
 #'   encodings, damaged input and errors.

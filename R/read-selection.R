@@ -22,7 +22,7 @@ newSelection <- function(kinds, window) {
 }
 
 # `read` takes inputs and a selection. Only all of a file's records can settle a doubt about its
-# clock or its threads, so that takes a second read, which a pipe does not allow.
+# clock, threads or launches, so that takes a second read, which a pipe does not allow.
 readSelection <- function(read, inputs, selection) {
   if (!is.null(selection) && all(vapply(inputs$sources, canReadAgain, NA))) {
     found <- read(inputs, selection)
@@ -41,8 +41,7 @@ noteUnread <- function(x, found, selection) {
     .lacksFarEvents = ofRuns(found$files$lacksFarEvents),
     .lacksLaunches = ofRuns(found$files$lacksLaunches)
   )
-  cut <- which(Reduce(`|`, lacks))
-  if (length(cut) == 0) {
+  if (all(is.na(unlist(lacks)))) {
     return(x)
   }
   runs <- withHistory(attr(x, "runs"))
@@ -52,18 +51,29 @@ noteUnread <- function(x, found, selection) {
   }
   unread <- found$unread
   countsOfRuns <- splitAt(unread$count, unread$run, nrow(runs))
+  cut <- which(lengths(countsOfRuns) > 0)
   runs$.wholeRows[cut] <- (runs$rows + vapply(countsOfRuns, sum, 0))[cut]
-  # The rows that were not read cannot be hashed. Such runs know each other by their facts.
-  runs$.digest[cut] <- do.call(paste, c(lacks, list(runs$.wholeRows)))[cut]
+  runs$.digest[cut] <- unreadDigest
   runs$.extent[cut] <- unreadExtents(unread, selection, nrow(runs))[cut]
   positions <- positionsInWhole(runs$rows, unread)
+  runs <- withoutEmptyHistory(runs)
   newTable(bareTable(x), tableClass(x), runs, attr(x, "problems"), sideTables(x), positions)
+}
+
+# The rows that were not read cannot be hashed. Such a run is known by its facts and its size.
+unreadDigest <- "unread"
+
+# That also holds for the other subsets of its file, however they were read.
+comparableDigests <- function(runs) {
+  digest <- optionalColumn(runs, ".digest")
+  isOfSameFile <- runs$file %in% runs$file[digest %in% unreadDigest]
+  replace(digest, isOfSameFile & !is.na(digest), unreadDigest)
 }
 
 # Without a window, work is left unread only if it lies amid that which is read.
 unreadExtents <- function(unread, selection, runCount) {
   extent <- rep("trimmed", runCount)
-  if (leavesOutCalls(selection)) extent[unread$run[unread$kind == "api"]] <- "lacks calls"
+  extent[unread$run[unread$kind %in% unwantedCalls(selection)]] <- "lacks calls"
   if (is.null(selection$window)) extent[unread$run[isOnGpu(unread$kind)]] <- "subset"
   extent
 }
@@ -79,10 +89,12 @@ positionsInWhole <- function(counts, unread) {
   sequence(ends - starts, starts + passed - passed[first] + 1)
 }
 
-leavesOutCalls <- function(selection) selection$leftOut[[match("api", recordModel()$kinds$name)]]
+unwantedKinds <- function(selection) recordModel()$kinds$name[selection$leftOut]
+
+unwantedCalls <- function(selection) intersect(callKinds, unwantedKinds(selection))
 
 selectRows <- function(x, selection, unreadKinds, threads) {
-  isWanted <- !isKind(x$kind, recordModel()$kinds$name[selection$leftOut])
+  isWanted <- !isKind(x$kind, unwantedKinds(selection))
   if (!is.null(selection$window)) isWanted <- isWanted & isInWindow(x, selection$window)
   if (all(isWanted)) {
     return(x)
@@ -91,9 +103,11 @@ selectRows <- function(x, selection, unreadKinds, threads) {
   rows <- which(isWanted)
   chosen <- restoreRows(sliceInParallel(x, rows, threads), x, rows)
   # The calls that a window leaves out ended before its first gap, or began after its last.
-  if (!leavesOutCalls(selection) && "lacks calls" %in% extentOf(attr(chosen, "runs"))) {
-    before <- extentOf(attr(x, "runs"))[match(levels(chosen$run), levels(x$run))]
-    isSpared <- extentOf(attr(chosen, "runs")) %in% "lacks calls" & !before %in% "lacks calls"
+  lacksCalls <- extentOf(attr(chosen, "runs")) %in% "lacks calls"
+  if (!is.null(selection$window) && any(lacksCalls)) {
+    hasOtherCause <- extentOf(attr(x, "runs")) %in% "lacks calls"
+    hasOtherCause[x$run[isKind(x$kind, unwantedCalls(selection))]] <- TRUE
+    isSpared <- lacksCalls & !hasOtherCause[match(levels(chosen$run), levels(x$run))]
     attr(chosen, "runs")$.extent[isSpared] <- "trimmed"
   }
   if (.row_names_info(x) > 0) row.names(chosen) <- attr(x, "row.names")[rows]
@@ -128,27 +142,51 @@ warnOfNoRows <- function(kinds, selection) {
   ))
 }
 
-lacksLaunches <- function(runs) optionalColumn(runs, ".lacksLaunches") %in% TRUE
+# ---- What reading less has cost ----
 
-# Sentences on what reading less has cost, or NULL.
+# For each flag of a run, the columns that it may then lack.
+unreadColumns <- list(
+  .lacksRanges = c(
+    "range", "step", "pass", "op", "module", "category", "shapes", "dtype", "flops", "stack"
+  ),
+  .lacksLaunches = c("step", "pass", "category", "flops"),
+  .lacksFarEvents = "step"
+)
+
+isFlagged <- function(runs, flag) optionalColumn(runs, flag) %in% TRUE
+
+mayHideLostLaunches <- function(runs) {
+  isFlagged(runs, ".lacksLaunches") | isFlagged(runs, ".lacksFarEvents")
+}
+
+# Sentences, or NULL.
 unreadCautions <- function(runs) {
-  lacksRanges <- optionalColumn(runs, ".lacksRanges") %in% TRUE
-  isWindow <- optionalColumn(runs, ".lacksFarEvents") %in% TRUE & !lacksRanges
-  isPartly <- lacksLaunches(runs) & !lacksRanges
+  lacksRanges <- isFlagged(runs, ".lacksRanges")
+  isWindow <- isFlagged(runs, ".lacksFarEvents") & !lacksRanges
+  isPartly <- isFlagged(runs, ".lacksLaunches") & !lacksRanges
   caution <- function(affected, what) if (any(affected)) runsCaution(runs, affected, what)
   c(
     caution(lacksRanges, "had no ranges read, and so no range, step, op or category"),
-    caution(isWindow, "had a window read, so no inferred step, and no op for memory outside it"),
+    caution(isWindow, "had a window read, so no inferred step, and no op for its memory"),
     caution(isPartly, "had records left unread, so no pass, category, flops or inferred step"),
-    caution(lacksLaunches(runs), "had no check for lost launches, which takes a whole read")
+    caution(mayHideLostLaunches(runs), "had no check for lost launches, which takes a whole read")
   )
 }
 
-# For an answer that finds its facts missing, which need not be the recording's fault.
-stopIfUnread <- function(x) {
-  cautions <- unreadCautions(runTable(x))
-  if (length(cautions)) {
-    cause <- sub("[.]$", "", cautions[[1]])
-    stopProf("subset", sprintf("%s. Read the file without `kinds` and `window`.", cause))
+mayBeUnread <- function(x, column) {
+  flags <- names(Filter(function(columns) column %in% columns, unreadColumns))
+  any(vapply(flags, function(flag) any(isFlagged(runTable(x), flag)), NA))
+}
+
+readWholeAdvice <- "Read the file without `kinds` and `window`."
+
+# Takes the place of advice on how to record a missing `column`. NULL if that advice is right.
+whyUnread <- function(x, column) {
+  if (mayBeUnread(x, column)) {
+    sprintf("Finding `%s` takes records that were left unread. %s", column, readWholeAdvice)
   }
+}
+
+stopIfUnread <- function(x, column) {
+  if (mayBeUnread(x, column)) stopProf("subset", whyUnread(x, column))
 }

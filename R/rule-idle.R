@@ -29,19 +29,20 @@ idleRule <- function(facts) {
     if (any(facts$runs$status == "partial")) "Records were lost, so it may have been less idle."
   )
   causes <- setdiff(causesWith(1 / 3), "unknown")
+  needsNoTool <- isTRUE(place$isNamed) || mayBeUnread(facts$x, "stack")
   fault(
-    facts$idle, evidence, place$remedy %||% causeRemedies(causes, isTRUE(place$isNamed)),
+    facts$idle, evidence, place$remedy %||% causeRemedies(causes, needsNoTool),
     place$site, longestGap(facts, which.max(duration)),
     advice = if (listed[[1]] == "unknown") {
-      c("The cause is in calls of the host that this profile lacks.", traceRecipe(facts$x))
+      c("The cause is in calls of the host that this profile lacks.", callsRecipe(facts$x))
     }
   )
 }
 
-# Where the code at fault `isNamed`, no tool is needed to find it.
-causeRemedies <- function(causes, isNamed) {
+# It `needsNoTool` to find the code at fault where that is named, or a whole read may name it.
+causeRemedies <- function(causes, needsNoTool) {
   c(
-    causes, if ("host code" %in% causes && !isNamed) "find the code",
+    causes, if ("host code" %in% causes && !needsNoTool) "find the code",
     if ("launch delay" %in% causes) c("graphs", "wider graphs")
   )
 }

@@ -18,7 +18,10 @@ profileNotes <- function(facts, hidden, lacks, hasFindings) {
         "The other figures are totals over all of them."
       )
     },
-    kernelsNote(facts), notAppliedNotes(facts, lacks)
+    kernelsNote(facts), notAppliedNotes(facts, lacks),
+    if (mayBeUnread(facts$x, "category")) {
+      paste("Not checked, as records were left unread: the rules for models.", readWholeAdvice)
+    }
   )
 }
 
@@ -111,6 +114,7 @@ notAppliedNotes <- function(facts, lacks) {
   rule <- rep(names(lacks), lengths(lacks))
   needed <- recordedFacts[unlist(lacks, use.names = FALSE)]
   how <- vapply(needed, function(fact) fact$how %||% traceRecipe(facts$x), "")
+  how[names(needed) == "calls"] <- callsRecipe(facts$x)
   vapply(unique(how), USE.NAMES = FALSE, FUN.VALUE = "", function(recipe) {
     sprintf(
       "Not checked, for lack of %s: %s. %s",

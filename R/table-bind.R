@@ -46,7 +46,9 @@ bindTables <- function(tables, class) {
   # What lies between two subsets is not known. Repeated rows may be in either.
   mayRepeat <- !all(isFirst) || "repeated" %in% runs$.extent
   runs$.extent[first[!isFirst]] <- if (class == "CUDAProfileInfo") "subset" else "trimmed"
-  runs$.isEdited[first[hasEditedTimes(runs)]] <- TRUE
+  for (flag in intersect(c(".isEdited", names(unreadColumns)), names(runs))) {
+    runs[[flag]][first[isFlagged(runs, flag)]] <- TRUE
+  }
   runs <- withRowCounts(sliceFrame(runs, which(isFirst)), countRows(data$run, positions, mayRepeat))
   runs$recording <- separateNamesakes(runs)
   runs$run <- newFactor(seq_along(labels), labels)
@@ -61,7 +63,8 @@ bindTables <- function(tables, class) {
 # For each run, the first that is the same. Subsets come together again if they agree in every fact
 # and in the digest of their whole. Whole runs stay apart, as when a file is read twice.
 firstOfSameRun <- function(runs, isNamesake) {
-  facts <- runs[c(setdiff(runFactNames(runs), c("recording", "rows")), ".digest")]
+  facts <- runs[c(setdiff(runFactNames(runs), c("recording", "rows")), ".wholeRows")]
+  facts$.digest <- comparableDigests(runs)
   identity <- seq_along(isNamesake)
   hashes <- vapply(which(isNamesake), function(i) rlang::hash(sliceColumns(facts, i)), "")
   identity[isNamesake] <- which(isNamesake)[match(hashes, hashes)]

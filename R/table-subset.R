@@ -90,6 +90,9 @@ subsetExtents <- function(x, rows, isCut) {
 
 spreadOver <- function(n, count = 2000) as.integer(seq(1, max(n, 1), length.out = min(n, count)))
 
+# What the host was in while the GPU was idle.
+callKinds <- c("api", "overhead")
+
 timelineExtents <- function(x, kept, leftOut) {
   rows <- c(kept, leftOut)
   isKept <- seq_along(rows) <= length(kept)
@@ -106,7 +109,7 @@ timelineExtents <- function(x, kept, leftOut) {
 
   work <- which(isKept & !is.na(lane))
   lost <- which(!isKept & !is.na(lane))
-  calls <- which(!isKept & (keys$kind %in% c("api", "overhead"))[groups$id])
+  calls <- which(!isKept & (keys$kind %in% callKinds)[groups$id])
   extreme <- function(f, times, group, none) {
     byGroup <- splitAt(times[work], group[work], max(group, 0, na.rm = TRUE))
     vapply(unname(byGroup), f, 0, none, na.rm = TRUE)

@@ -2,7 +2,7 @@
 # outermost frame to a kernel, with semicolons between the frames and then a weight.
 
 writeFolded <- function(x, destination) {
-  nodes <- (callTree(withoutSecrets(standardTable(x))) %||% stopWithoutStacks())$nodes
+  nodes <- (callTree(withoutSecrets(standardTable(x))) %||% stopWithoutStacks(x))$nodes
   isLeaf <- !is.na(nodes$kind) & nodes$total > 0
   # Some readers take only whole numbers, and many kernels last less than a microsecond.
   nanoseconds <- pmax(round(1000 * nodes$total[isLeaf]), 1)

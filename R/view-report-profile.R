@@ -8,7 +8,7 @@ profileReport <- function(x, findings) {
   breakdown <- tryAnswer(gpuBreakdown(x))
   breakdown <- if (!is.character(breakdown)) breakdownView(breakdown, allRows)
   answers <- list(
-    Steps = stepsReport(x), Operators = operatorsReport(activities$table),
+    Steps = stepsReport(x), Operators = operatorsReport(x, activities$table),
     Efficiency = efficiencyReport(x), Code = codeReport(x, activities$table),
     `Idle time` = idleReport(x, blocksOfType(breakdown, "table"), focus),
     `Critical path` = pathReport(x, focus), Memory = memoryReport(x),
@@ -112,12 +112,12 @@ knownOfWork <- function(activities, names) {
   Filter(function(name) !all(is.na(activities[[name]][onGpu])), names)
 }
 
-operatorsReport <- function(activities) {
+operatorsReport <- function(x, activities) {
   known <- knownOfWork(activities, c("module", "op", "category", "pass", "range"))
   levels <- intersect(c("module", "op"), known)
   if (length(levels) == 0) levels <- intersect("range", known)
   if (length(levels) == 0) {
-    return(list(lacks = paste(
+    return(list(lacks = whyUnread(x, "op") %||% paste(
       "No operators or ranges lie around the GPU's work. Add ranges with `cudaRange()` or NVTX,",
       "or record the CPU's activity with `torch.profiler`."
     )))
@@ -135,7 +135,7 @@ operatorsReport <- function(activities) {
 codeReport <- function(x, activities) {
   known <- knownOfWork(activities, c("stack", "code", "location"))
   if (!any(c("stack", "code") %in% known)) {
-    return(list(lacks = paste(
+    return(list(lacks = whyUnread(x, "stack") %||% paste(
       "The code behind each launch was not recorded. `profileCUDA()` records it for R, and",
       "`with_stack=True` for PyTorch."
     )))

@@ -13,10 +13,17 @@ stepsView <- function(x, n) {
     textBlock(if (overview$outside > 0) {
       sprintf("%s of GPU work lies in no step.", formatTime(overview$outside))
     }),
-    cautionBlock(statusCautions(overview$runs)),
+    cautionBlock(c(statusCautions(overview$runs), cutStepsCaution(rows, overview$runs))),
     if (varies(rows$gpu)) steadyStepsBlock(rows, n) else stepsBlock(rows, n),
     if (nrow(apart) > 0) stepsApartBlock(apart, n, varies(rows$gpu))
   )
+}
+
+# Only a step between two others is sure to be whole, and shows whether those are.
+cutStepsCaution <- function(rows, runs) {
+  isUnsure <- extentOf(runs) %in% c("trimmed", "lacks calls") &
+    runs$run %in% rows$run[tabulate(rows$gpu)[rows$gpu] < 3]
+  if (any(isUnsure)) runsCaution(runs, isUnsure, "may have had its steps cut by a subset")
 }
 
 # What to call the device of each row, as a factor. Recordings of different steps of one loop, as

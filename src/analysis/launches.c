@@ -228,11 +228,26 @@ bool rcp_may_lack_work(const rcp_records *records) {
   return may_lack;
 }
 
+static bool find_lone(launch_check *self) {
+  bool has_memory = collect_calls(self) && merge_inner_launches(self) && collect_lone(self);
+  return rcp_allocated(self->records->worker, has_memory) && self->lone.n;
+}
+
+static void free_check(launch_check *self) {
+  rcp_map_free(&self->worked);
+  free(self->calls.at);
+  free(self->lone.at);
+}
+
+bool rcp_has_lone_launch(const rcp_records *records) {
+  launch_check self = new_check(records);
+  bool has_lone = self.worked.size && find_lone(&self);
+  free_check(&self);
+  return has_lone;
+}
+
 void rcp_check_launches(const rcp_records *records) {
   launch_check self = new_check(records);
-  bool has_memory = collect_calls(&self) && merge_inner_launches(&self) && collect_lone(&self);
-  if (rcp_allocated(records->worker, has_memory) && self.lone.n) report_dropped(&self);
-  rcp_map_free(&self.worked);
-  free(self.calls.at);
-  free(self.lone.at);
+  if (find_lone(&self)) report_dropped(&self);
+  free_check(&self);
 }

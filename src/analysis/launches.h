@@ -10,4 +10,7 @@ rcp_screen rcp_may_lack_work;
    work may still have been queued when the recording ended. */
 void rcp_check_launches(const rcp_records *records);
 
+/* Whether a launch has no work. Only a whole run shows if that was lost, queued or captured. */
+bool rcp_has_lone_launch(const rcp_records *records);
+
 #endif

@@ -112,7 +112,11 @@ static void settle(rcp_records *records, const rcp_layout *layout) {
   if (found.is_suspect[STREAMS] && (origin || !layout->starts_at_launch))
     rcp_check_streams(records);
   rcp_count_unlisted(records);
-  if (found.is_suspect[LAUNCHES] && !file->lacks_launches) rcp_check_launches(records);
+  if (file->lacks_far_events) {
+    file->needs_all |= rcp_has_lone_launch(records);
+  } else if (found.is_suspect[LAUNCHES] && !file->lacks_launches) {
+    rcp_check_launches(records);
+  }
   if (file->lasts_as_its_records) take_session_from_records(records, origin);
 }
 

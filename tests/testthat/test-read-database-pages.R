@@ -7,7 +7,7 @@ alter <- function(path, ...) {
 
 # Only the pages let a read pass over records, which the table then says.
 isReadFromPages <- function(path) {
-  any(lacksLaunches(runTable(suppressWarnings(readCUDAProfile(path, window = c(-Inf, Inf))))))
+  any(mayHideLostLaunches(runTable(suppressWarnings(readCUDAProfile(path, window = c(-Inf, Inf))))))
 }
 
 # A write-ahead log beside the file leaves the reading to SQLite.

@@ -30,6 +30,7 @@ test_that("a window of an export has the rows, ranges and steps of the whole, an
 test_that("a window knows its idle time, and some kinds do not", {
   path <- localBusyExport()
   whole <- readCUDAProfile(path)
+  expect_null(subsetNote(runTable(readCUDAProfile(path, window = c(0, Inf)))))
   window <- readCUDAProfile(path, window = c(150001, 160000))
   expect_identical(extentOf(runTable(window)), "trimmed")
   gaps <- gpuGaps(whole[overlapping(whole, c(150001, 160000)), ])
@@ -185,15 +186,108 @@ test_that("a window of a trace reads the steps behind its work, and has their at
     c(gradient)[c("method", "step", "pass", "module")],
     list(method = "gradient", step = 20, pass = "backward", module = "Linear_0")
   )
-  expect_output(print(gradient), "had a window read")
+  expect_output(print(gradient), "had a window read.*no check for lost launches")
   later <- readCUDAProfile(text = lines, window = c(3000, 3100))
   expect_identical(nlevels(rbind(gradient, later)$run), 1L)
 })
 
-test_that("a window of a trace has all records of memory, and the operators of its own", {
+test_that("a window of a trace has all records of memory, and no operator for any", {
   memory <- gpuMemory(readCUDAProfile(text = trainingSteps(), window = c(2000, 2200)))
   expect_identical(memory$step, as.numeric(1:40))
-  expect_identical(memory$op, ifelse(1:40 %in% 20:21, "aten::mm", NA))
+  expect_null(memory[["op"]])
+})
+
+test_that("a window of a trace has the lost launches of the whole, and no others", {
+  lone <- function(name, ts) {
+    traceEvent("cuda_runtime", name, 1e6 + ts, 0.1, sprintf('"correlation": %d', ts))
+  }
+  statusOf <- function(...) {
+    work <- unlist(lapply(c(100, 300, 900), function(ts) launchEvents("gemm", ts)))
+    lines <- traceLines(c(traceEvent("Trace", "PyTorch Profiler (0)", 1e6, 2e4), work, ...))
+    profileRuns(suppressWarnings(readCUDAProfile(text = lines, window = c(150, 210))))$status
+  }
+  # Nothing that is read with the window shows that work came later, or that a capture was open.
+  expect_identical(statusOf(lone("cudaLaunchKernel", 200)), "partial")
+  captured <- c(
+    lone("cudaStreamBeginCapture", 50), lone("cudaLaunchKernel", 200), launchEvents("other", 205),
+    lone("cudaStreamEndCapture", 800)
+  )
+  expect_identical(statusOf(captured), "ok")
+})
+
+test_that("work without a time may have been in a window of a trace", {
+  lines <- traceLines(c(
+    traceEvent("Trace", "PyTorch Profiler (0)", 1e6, 2e4), launchEvents("gemm", 20),
+    launchEvents("gemm", 30), traceEvent("kernel", "untimed", 0, 0, '"correlation": 900')
+  ))
+  chosen <- suppressWarnings(readCUDAProfile(text = lines, window = c(10100, 10400)))
+  expect_identical(extentOf(runTable(chosen)), "subset")
+})
+
+test_that("calls explain no gap without the profiler's overhead amid them", {
+  trace <- function(overhead) {
+    traceLines(c(
+      traceEvent("Trace", "PyTorch Profiler (0)", 1e6, 2e4), operatorEvent("aten::mm", 10, 50),
+      launchEvents("gemm", 20), launchEvents("gemm", 30), overhead
+    ))
+  }
+  export <- function(start, envir = parent.frame()) {
+    overhead <- sprintf("%d, %d, %s, 3", start, start + 100, globalId(42, 1))
+    overhead <- c("start, end, globalTid, nameId", overhead)
+    localExport(`_KERNEL` = kernelTable(5), PROFILER_OVERHEAD = overhead, envir = envir)
+  }
+  amid <- trace(traceEvent("overhead", "Activity Buffer Request", 1010250, 20))
+  for (window in list(NULL, c(0, 15000))) {
+    extent <- function(...) {
+      extentOf(runTable(readCUDAProfile(..., kinds = c("kernel", "api"), window = window)))
+    }
+    expect_identical(c(extent(text = amid), extent(export(2600))), rep("lacks calls", 2))
+    expect_identical(c(extent(text = trace(NULL)), extent(export(100))), rep("trimmed", 2))
+  }
+})
+
+test_that("the steps that a window cuts are neither steady nor compared", {
+  path <- localBusyExport()
+  whole <- readCUDAProfile(path)
+  window <- c(206000, 223000)
+  for (x in list(readCUDAProfile(path, window = window), whole[overlapping(whole, window), ])) {
+    steps <- gpuSteps(x)
+    expect_identical(as.character(steps$phase), c("incomplete", "steady", "incomplete"))
+    expect_output(print(steps), "a steady one takes 10.0 ms")
+    expect_identical(countedSteps(x, 0)$counted$step, steps$step[[2]])
+  }
+  expect_output(print(gpuSteps(readCUDAProfile(path, window = c(206000, 208000)))), "steps cut")
+})
+
+test_that("what was left unread is not said to be unrecorded", {
+  kernels <- readCUDAProfile(text = trainingSteps(), kinds = "kernel")
+  whole <- readCUDAProfile(text = trainingSteps())
+  unread <- "left unread. Read the file without `kinds` and `window`"
+  expect_error(summary(kernels, by = "op"), unread)
+  expect_error(writeCUDAProfile(kernels, withr::local_tempfile(), format = "folded"), unread)
+  expect_error(compareProfiles(whole, kernels, by = "op"), unread)
+  expect_error(suppressWarnings(compareProfiles(whole, kernels, per = "step")), unread)
+  expect_match(operatorsReport(kernels, findActivities(kernels)$table)$lacks, unread)
+  expect_match(codeReport(kernels, findActivities(kernels)$table)$lacks, unread)
+  words <- function(x) gsub("\\s+", " ", paste(capture.output(print(x)), collapse = " "))
+  expect_match(words(diagnoseProfile(kernels)), "Keep the kinds.*unread: the rules for models")
+  expect_no_match(c(words(diagnoseProfile(kernels)), words(criticalPath(kernels))), "Record with b")
+  window <- readCUDAProfile(localBusyExport(), window = c(2e5, 2.5e5))
+  expect_error(gpuEfficiency(window), class = "rcudaprof_error_unrecorded")
+})
+
+test_that("the subsets of a file are of one run, however much of it was read for each", {
+  path <- localBusyExport()
+  whole <- readCUDAProfile(path)
+  kernels <- readCUDAProfile(path, kinds = "kernel")
+  calls <- whole[whole$kind == "api", ]
+  for (others in list(calls, readCUDAProfile(path, kinds = c("api", "range")))) {
+    bound <- rbind(others, kernels)
+    expect_identical(nlevels(bound$run), 1L)
+    expect_output(print(bound), "no ranges read")
+    summaries <- list(summary(others), summary(kernels))
+    expect_error(mergeSummaries(summaries), class = "rcudaprof_error_subset")
+  }
 })
 
 test_that("a trace of training is read whole if no range numbers its steps", {

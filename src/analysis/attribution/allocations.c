@@ -63,13 +63,11 @@ static rcp_text asking_operator(const rcp_scopes *scopes, const rcp_scope *op) {
 void rcp_place_allocations(rcp_python *frames, const rcp_gradient_link *links) {
   const rcp_scopes *scopes = frames->scopes;
   const rcp_records *records = scopes->records;
-  const rcp_file *file = records->file;
   size_t n_seen = 0;
   for (rcp_cell *record = NULL; (record = rcp_next_allocation(records, record));) {
     if (rcp_halted_at(records, n_seen++)) return;
     double thread = record[RCP_MEMORY_THREAD].number, start = record[RCP_MEMORY_START].number;
     if (isnan(thread) || isnan(start)) continue;
-    if (file->lacks_far_events && (start < file->wanted.from || start > file->wanted.to)) continue;
     rcp_extent moment = rcp_moment(thread, start);
     const rcp_scope *op = rcp_innermost(&scopes->operators, moment);
     const rcp_scope *annotation = rcp_annotation_around(scopes, moment);

@@ -49,7 +49,8 @@ static void describe_calls(const rcp_scopes *scopes, const rcp_gradient_link *li
     if (rcp_kind_of(records, row) == RCP_KIND_API) describe_call(&frames, links, row);
     is_traced = !rcp_halted_at(records, row);
   }
-  if (is_traced) rcp_place_allocations(&frames, links);
+  /* All records of memory are kept, and totals by operator would be false if only some had one. */
+  if (is_traced && !records->file->lacks_far_events) rcp_place_allocations(&frames, links);
   rcp_free_python(&frames);
   for (size_t i = 0; i < RCP_COUNT(call_columns); i++)
     rcp_pass_to_launched(records, call_columns[i]);

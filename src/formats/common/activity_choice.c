@@ -60,10 +60,13 @@ static void note_launches(choice *self, rcp_record_group *group) {
   rcp_enclose(&self->runs[group->run].launches, ids);
 }
 
-/* Whether a stream's work is sound and its gaps are idle depends on all kinds of work. */
+/* Whether a stream's work is sound and its gaps are idle depends on all kinds of work, and whether
+   the calls explain those gaps depends on the profiler's overhead. */
 static void choose_group(choice *self, rcp_record_group *group) {
   rcp_kind kind = kind_of(group);
-  bool is_wanted = rcp_is_on_gpu(kind) ? self->wants_work : !self->file->wanted.leaves_out[kind];
+  const bool *leaves_out = self->file->wanted.leaves_out;
+  bool is_wanted = !leaves_out[kind] || (rcp_is_on_gpu(kind) && self->wants_work) ||
+                   (kind == RCP_KIND_OVERHEAD && !leaves_out[RCP_KIND_API]);
   bool is_needed =
       (is_wanted && (kind == RCP_KIND_RANGE || is_in_window(self, group))) ||
       (kind == RCP_KIND_API && rcp_overlap(group->correlations, self->runs[group->run].launches));

@@ -106,6 +106,7 @@ static bool begin_layout(row_counter *self) {
 /* The first work shows that the GPU was used, and the first operator that a model used it. */
 static bool is_needed(row_counter *self, const rcp_kineto_event *event) {
   if (!self->needs) return true;
+  if (outline_of(self->trace, *event).start == RCP_UNTIMED) return true; /* it may be anywhere */
   bool is_example = rcp_is_on_gpu(event->kind) || (event->is_operator && !event->is_frame);
   if (is_example && !self->has_example) return self->has_example = true;
   return rcp_kineto_is_needed(self->needs, event);
@@ -175,12 +176,17 @@ static bool pass_over_ranges(rcp_file *file, const rcp_kineto_trace *trace) {
         rcp_kinds[kind].has_start && !rcp_kinds[kind].on_stream && kind != RCP_KIND_API;
     if (is_in_group && !file->wanted.leaves_out[kind]) return false;
   }
-  size_t n_rows = 0;
+  size_t n_rows[RCP_PAST_KINDS] = {0};
   for (size_t i = 0; i < trace->chunks.n; i++) {
-    n_rows += trace->chunks.at[i].host.n - trace->chunks.at[i].n_calls;
+    const rcp_kineto_records *records = &trace->chunks.at[i];
+    for (size_t j = 0; j < records->host.n; j++) n_rows[records->host.at[j].kind]++;
   }
-  if (n_rows) rcp_pass_over_rows(file, file->segments.at->layout, RCP_KIND_RANGE, n_rows);
-  return file->lacks_ranges = n_rows > 0;
+  for (rcp_kind kind = RCP_NO_KIND + 1; kind < RCP_PAST_KINDS; kind++) {
+    if (kind == RCP_KIND_API || !n_rows[kind]) continue;
+    rcp_pass_over_rows(file, file->segments.at->layout, kind, n_rows[kind]);
+    file->lacks_ranges = true;
+  }
+  return file->lacks_ranges;
 }
 
 void rcp_kineto_add_rows(rcp_events *events) {
