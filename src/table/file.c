@@ -244,12 +244,14 @@ void rcp_defer_rows(rcp_file *file, const rcp_layout *layout, const void *record
 }
 
 void rcp_pass_over_rows(rcp_file *file, const rcp_layout *layout, rcp_kind kind, size_t n_rows) {
-  rcp_segment *last = file->segments.n ? &file->segments.at[file->segments.n - 1] : NULL;
-  bool follows = last && last->n_unread && last->layout == layout && last->run == file->run;
-  /* The kinds on a stream alternate too often for a segment each. */
-  if (follows && (last->unread_kind == kind || rcp_kinds[kind].on_stream)) {
-    last->n_unread += n_rows;
-    return;
+  if (file->segments.n > 0) {
+    rcp_segment *last = &file->segments.at[file->segments.n - 1];
+    /* The kinds on a stream alternate too often for a segment each. */
+    bool is_alike = last->unread_kind == kind || rcp_kinds[kind].on_stream;
+    if (last->n_unread && is_alike && last->layout == layout && last->run == file->run) {
+      last->n_unread += n_rows;
+      return;
+    }
   }
   rcp_segment segment = {
       .layout = layout, .run = file->run, .n_unread = n_rows, .unread_kind = kind};
