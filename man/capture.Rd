@@ -60,8 +60,9 @@ counted.
 \section{Limits of stacks, statements and ranges}{
 
 \itemize{
-\item A stack has at most 10,500 bytes, about 500 frames. Beyond that R 4.2 leaves out the outer
-frames, and newer versions give none. Calling \code{\link[=Rprof]{Rprof()}} in the profiled code ends the stacks.
+\item A stack has room for about 10,000 bytes, or 500 frames. In R 4.2 a deeper one starts with the
+frame \verb{<outer frames missing>}. Newer versions give none of it, and a message says so.
+\item Calling \code{\link[=Rprof]{Rprof()}} in the profiled code ends the stacks.
 \item R's waits are sampled on x86-64 and ARM64, which can lengthen one by a millisecond.
 \item \verb{functions =} finds functions by name before the code runs, so it misses those that the code
 defines, anonymous ones, and registered methods. Its tracers show in \code{body()} and in some

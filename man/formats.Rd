@@ -62,8 +62,8 @@ begin within an hour of 0, keeps them.
 \item Operators and Python frames are ranges with \code{operator} set; see \link{attribution}. Traces of 2021
 file annotations as operators, and so have no \code{range}.
 \item Left out are \code{gpu_user_annotation}, which repeats the host's ranges, allocations on the host,
-and accelerators with categories of their own. \code{\link[=profileProblems]{profileProblems()}} lists each request for
-which the GPU had no memory.
+and accelerators with categories of their own. \code{\link[=profileProblems]{profileProblems()}} names such an accelerator,
+and lists each request for which the GPU had no memory.
 \item \code{occupancy} is PyTorch's estimate. On ROCm, work gets its size and grid from its call.
 \item Older traces give a collective's size only with \code{record_shapes=True}, and its group's size only
 for a gather or a scatter.

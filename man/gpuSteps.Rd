@@ -20,7 +20,7 @@ by step. Times are in microseconds.\tabular{ll}{
    \code{span}, \code{busy}, \code{idle}, \code{compute}, \code{copy}, \code{communication} \tab as in \code{\link[=gpuBreakdown]{gpuBreakdown()}} \cr
    \code{overlap}, \code{copyOverlap} \tab likewise \cr
    \code{numCalls} \tab its kernels, copies and memsets \cr
-   \code{phase} \tab a factor: \code{warm-up}, \code{steady} or \code{outlier} \cr
+   \code{phase} \tab a factor: \code{warm-up}, \code{steady}, \code{outlier} or \code{incomplete} \cr
    \code{differs} \tab unless it is steady: what took more or less time than in a steady step \cr
 }
 }
@@ -35,7 +35,9 @@ for its input. One that follows no other, such as the first, begins when the hos
 
 With three steps or more on a device, one is slow if it exceeds their median \code{duration} by a
 tenth and by four median absolute deviations. Slow steps at the start are \code{warm-up}. Any other,
-and one that keeps the GPU busy for under half the usual time, is an \code{outlier}.
+and one that keeps the GPU busy for under half the usual time, is an \code{outlier}. In a subset,
+such as a window of time, a first or last step with fewer launches than those between is
+\code{incomplete}, and takes no part in this.
 
 A profile without steps raises an error of class \code{rcudaprof_error_unrecorded}, and one without
 time stamps is treated as in \code{\link[=gpuBreakdown]{gpuBreakdown()}}.

@@ -14,7 +14,7 @@ kernelSource(x)
 }
 \value{
 A data frame for the launches in \code{x}, with no rows if the files have none. It starts with
-\code{run}, \code{launch} and \code{method}, which is spelled as in the file; \code{\link[=kernelName]{kernelName()}} tidies it.
+\code{run}, \code{launch} and \code{method}, which is spelled as in the file and prints as its \code{\link[=kernelName]{kernelName()}}.
 \code{kernelRules()} has a row for each result of a rule:
 \describe{
 \item{\code{section}, \code{rule}}{Such as \code{SourceCounters} and \code{UncoalescedGlobalAccess}. The page as

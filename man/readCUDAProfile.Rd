@@ -71,18 +71,27 @@ profiler's, and \code{readNvprof()} only nvprof's output.
 \code{kinds} and \code{window} give the rows that a subset of the whole file would have, with the same
 times. The table knows that it is a subset; see \link{CUDAProfileInfo}.
 
-From Nsight Systems exports and nvprof databases, most other records then never become rows,
-which saves time and memory. The same goes for the ranges of a PyTorch trace. What needs those
+From Nsight Systems exports, nvprof databases and PyTorch traces, most other records then never
+become rows, which saves time and memory. Other files are read whole first. What needs the unread
 records is left out, and the table's printout says so:
 \itemize{
 \item without \code{"range"} among the \code{kinds}, all \link{attribution}: \code{range}, \code{step}, \code{op} and the rest;
-\item from a database, with a \code{window} or without a kind of GPU work: \code{pass}, \code{category}, \code{flops},
-and the steps that no range numbers.
+\item with a \code{window}, the steps that no range numbers;
+\item from a database, with a \code{window} or with no GPU work among the \code{kinds}: those steps, \code{pass},
+\code{category} and \code{flops};
+\item from a trace with a \code{window}, all but the \code{step} of what asked for memory. \code{\link[=gpuMemory]{gpuMemory()}} still
+covers the whole run.
 }
 
-Records that are not read are not checked. A database is checked for launches whose work was
-lost only if it is read without a \code{window}, and with GPU work and either \code{"api"} or \code{"range"}.
-Otherwise \code{\link[=compareProfiles]{compareProfiles()}} will not call it faster or the same, and it passes no gate.
+Attribution needs the calls, so they are read with \code{"range"}, whether asked for or not. The
+causes of idle time need all kinds of GPU work, \code{"api"} and \code{"overhead"}, and are unknown for
+work that was launched before the window. A window saves nothing on a trace that is merged from
+several ranks, is of training but has no \code{ProfilerStep#} ranges, or has a launch without work
+near the window.
+
+Records that are not read are not checked. Finding all launches whose work was lost takes a read
+without a \code{window} and, from a database, with GPU work and either \code{"api"} or \code{"range"}. Otherwise
+\code{\link[=compareProfiles]{compareProfiles()}} will not call a run faster or the same, and it passes no gate.
 }
 
 \examples{

@@ -12,10 +12,11 @@ wideMetrics(x, metrics = NULL)
 \item{metrics}{The names of the metrics to keep, in the order wanted. \code{NULL} keeps all.}
 }
 \value{
-A plain data frame with a row for each launch, aggregate or compiled function: \code{run},
+A data frame with a row for each launch, aggregate or compiled function: \code{run},
 a sweep's parameters, \code{launch}, \code{method}, \code{device}, \code{calls}, for a build \code{arch} and \code{tool}, and
 then the metrics. These are numbers in base units, except that a metric made of words is
-character. The attribute \code{units} names the unit of each.
+character. The attribute \code{units} names the unit of each. \code{method} is spelled as in the
+file, and prints as its \code{\link[=kernelName]{kernelName()}}.
 }
 \description{
 Turns the long table of \code{\link[=readCUDAMetrics]{readCUDAMetrics()}} into one with a row for each launch, ready for
