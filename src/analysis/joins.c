@@ -19,7 +19,8 @@ static bool begin_storing(rcp_column *column, size_t n_rows, rcp_worker *worker)
     if (!column->data) return false;
     column->owns_data = true;
   }
-  rcp_supply_all_pages(worker, column->data, n_rows * rcp_type_size(column->type));
+  if (!rcp_supply_all_pages(worker, column->data, n_rows * rcp_type_size(column->type)))
+    return false;
   rcp_cell value = column->storage == RCP_ABSENT ? RCP_NA : column->constant;
   for (size_t row = 0; column->type != RCP_TEXT && row < n_rows; row++) {
     store_number(column, row, value);

@@ -7,7 +7,7 @@
 
 #define RCP_NO_ROW SIZE_MAX
 
-/* The cells of a column, which is created if need be. NULL without memory. */
+/* The cells of a column, which is created if need be. NULL only if the pool has halted. */
 void *rcp_writable(const rcp_records *records, int column);
 
 /* These two pass over an unknown value, so that a column comes into being with its first. */

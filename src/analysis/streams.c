@@ -65,9 +65,9 @@ static bool collect_tangled(stream_check *self) {
   const rcp_records *records = self->records;
   for (stream *own = self->streams.at; own < self->streams.at + self->streams.n; own++) {
     if (!own->is_tangled) continue;
-    own->rows.at = malloc(own->n_rows * sizeof *own->rows.at);
-    if (!own->rows.at) return false;
-    rcp_supply_all_pages(records->worker, own->rows.at, own->n_rows * sizeof *own->rows.at);
+    size_t size = own->n_rows * sizeof *own->rows.at;
+    own->rows.at = malloc(size);
+    if (!own->rows.at || !rcp_supply_all_pages(records->worker, own->rows.at, size)) return false;
   }
   for (size_t row = records->first; row < records->past; row++) {
     rcp_kind kind = rcp_kind_of(records, row);

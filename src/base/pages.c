@@ -31,6 +31,8 @@ static void supply_some(void *context, size_t task, rcp_worker *worker) {
   rcp_supply_pages(job->block, job->size, task * BYTES_PER_TASK, (task + 1) * BYTES_PER_TASK);
 }
 
-void rcp_supply_all_pages(rcp_worker *caller, void *block, size_t size) {
+bool rcp_supply_all_pages(rcp_worker *caller, void *block, size_t size) {
+  if (caller->pool->halt) return false;
   rcp_parallel(caller, size / BYTES_PER_TASK, supply_some, &(supply_job){block, size});
+  return !caller->pool->halt;
 }

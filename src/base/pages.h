@@ -10,7 +10,8 @@
 void rcp_supply_pages(char *block, size_t size, size_t from, size_t to);
 
 /* For a block that the calling thread is about to write all of. Fresh memory costs more than most
-   passes over it, and this part the other threads can share. */
-void rcp_supply_all_pages(rcp_worker *caller, void *block, size_t size);
+   passes over it, and this part the other threads can share. False if the pool has halted,
+   after which writing the block would only keep the user waiting. */
+bool rcp_supply_all_pages(rcp_worker *caller, void *block, size_t size);
 
 #endif

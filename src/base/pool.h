@@ -55,9 +55,9 @@ void rcp_pool_free(rcp_pool *pool);
 bool rcp_halted(rcp_worker *worker);
 
 /* Passes on the outcome of an allocation, and halts the pool if it failed. Callers then need
-   only stay safe: the read's result is thrown away. */
+   only stay safe: the read's result is thrown away. An earlier interrupt remains the cause. */
 static inline bool rcp_allocated(rcp_worker *worker, bool succeeded) {
-  if (!succeeded) atomic_store(&worker->pool->halt, RCP_EMEMORY);
+  if (!succeeded) atomic_compare_exchange_strong(&worker->pool->halt, &(int){RCP_OK}, RCP_EMEMORY);
   return succeeded;
 }
 

@@ -109,8 +109,7 @@ static SEXP copy_numbers(const rcp_table *table, const rcp_column *column) {
   SEXP vector = PROTECT(Rf_allocVector(rcp_vector_type(column->type), (R_xlen_t)table->n_rows));
   void *to = rcp_data_of(vector);
   size_t size = table->n_rows * rcp_type_size(column->type);
-  rcp_supply_all_pages(table->pool->workers, to, size);
-  memcpy(to, column->data, size);
+  if (rcp_supply_all_pages(table->pool->workers, to, size)) memcpy(to, column->data, size);
   UNPROTECT(1);
   return vector;
 }
@@ -124,6 +123,7 @@ SEXP rcp_finish_columns(rcp_strings *strings) {
     const rcp_column *column = &table->columns.at[i];
     n_shown += is_shown(column);
     if (column->storage != RCP_STORED) continue;
+    if (rcp_halted(table->pool->workers)) return R_NilValue;
     if (rcp_needs_memory(column) && column->owns_data) {
       SET_VECTOR_ELT(allocated, i, copy_numbers(table, column));
     }

@@ -15,7 +15,8 @@ void rcp_make_room(rcp_demand demand, uint64_t *room);
 /* Allocates the vectors that threads fill, and points the planned table at them. */
 SEXP rcp_allocate_columns(rcp_table *table, uint64_t room);
 
-/* The named list of the filled table's columns, given the vectors from above in `strings`. */
+/* The named list of the filled table's columns, given the vectors from above in `strings`. It is
+   void if the pool has halted. */
 SEXP rcp_finish_columns(rcp_strings *strings);
 
 #endif

@@ -108,10 +108,10 @@ static void parse_file(void *context, size_t index, rcp_worker *worker) {
   rcp_parse_file(&job->files[index], job->reader, worker);
 }
 
-static SEXP collect(read_job *job) {
+static SEXP collect(read_job *job, SEXP columns) {
   SEXP result = PROTECT(RCP_NEW_LIST("columns", "sideTables", "rows", "unread", "files", "facts",
                                      "problems", "ascii"));
-  rcp_set(result, "columns", rcp_finish_columns(&job->strings));
+  rcp_set(result, "columns", columns);
   rcp_set(result, "sideTables", rcp_list_side_tables(&job->table, &job->strings));
   rcp_set(result, "rows", rcp_row_counts(&job->table));
   rcp_set(result, "unread", rcp_list_unread(&job->table));
@@ -140,8 +140,9 @@ static SEXP run(void *data) {
   job->stage = deriving;
   rcp_derive_columns(&job->table);
   job->stage = collecting;
-  SEXP result = job->pool.halt ? R_NilValue : collect(job);
-  UNPROTECT(1);
+  SEXP columns = PROTECT(job->pool.halt ? R_NilValue : rcp_finish_columns(&job->strings));
+  SEXP result = job->pool.halt ? R_NilValue : collect(job, columns);
+  UNPROTECT(2);
   return job->pool.halt ? failure(job) : result;
 }
 

@@ -36,6 +36,7 @@ static void convert(rcp_strings *strings, size_t column, size_t from, size_t to,
     vector = Rf_allocVector(STRSXP, (R_xlen_t)table->n_rows);
     SET_VECTOR_ELT(strings->vectors, (R_xlen_t)column, vector);
     for (size_t i = 0; i < to; i++) SET_STRING_ELT(vector, (R_xlen_t)i, NA_STRING);
+    R_CheckUserInterrupt(); /* R has just written to every page of the vector */
   }
   const rcp_text *texts = (const rcp_text *)table->columns.at[column].data + from;
   for (size_t i = 0; i < n_rows; i++) {
@@ -68,11 +69,14 @@ static void convert_lazily(rcp_strings *strings, size_t column) {
   const rcp_table *table = strings->table;
   const rcp_text *texts = table->columns.at[column].data;
   SEXP codes = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)table->n_rows));
+  size_t size = table->n_rows * sizeof *texts;
+  if (!rcp_supply_all_pages(table->pool->workers, INTEGER(codes), size)) {
+    UNPROTECT(1);
+    return;
+  }
+  memcpy(INTEGER(codes), texts, size);
   rcp_text last = 0;
   for (size_t i = 0; i < table->n_rows; i++) last = texts[i] > last ? texts[i] : last;
-  size_t size = table->n_rows * sizeof *texts;
-  rcp_supply_all_pages(table->pool->workers, INTEGER(codes), size);
-  memcpy(INTEGER(codes), texts, size);
   SEXP distinct = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)last + 1));
   const SEXP *made = STRING_PTR_RO(distinct);
   for (size_t i = 0; i < table->n_rows; i++) {
@@ -106,7 +110,10 @@ static void pack(rcp_strings *strings, size_t column) {
   offset[table->n_rows] = (double)size;
   SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
   unsigned char *to = RAW(bytes);
-  rcp_supply_all_pages(table->pool->workers, to, size);
+  if (!rcp_supply_all_pages(table->pool->workers, to, size)) {
+    UNPROTECT(2);
+    return;
+  }
   for (size_t i = 0; i < table->n_rows; i++) {
     rcp_span text = rcp_text_span(table->pool, texts[i]);
     memcpy(to + (size_t)offset[i], text.at, rcp_length(text));
@@ -120,7 +127,7 @@ void rcp_strings_finish(rcp_strings *strings) {
   const rcp_table *table = strings->table;
   rcp_strings_catch_up(strings);
   for (size_t i = 0; i < table->columns.n; i++) {
-    if (!has_strings(&table->columns.at[i])) continue;
+    if (!has_strings(&table->columns.at[i]) || rcp_halted(table->pool->workers)) continue;
     if (table->columns.at[i].is_derived) convert_lazily(strings, i);
     if (table->columns.at[i].hardly_repeats) pack(strings, i);
   }

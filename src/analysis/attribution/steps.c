@@ -104,7 +104,7 @@ static void list_launches(const rcp_records *records, bool is_of_host, size_t mo
   launches->n = 0;
   if (most > records->n_work) most = records->n_work;
   if (!rcp_allocated(records->worker, RCP_RESERVE(*launches, most))) return;
-  rcp_supply_all_pages(records->worker, launches->at, most * sizeof *launches->at);
+  if (!rcp_supply_all_pages(records->worker, launches->at, most * sizeof *launches->at)) return;
   for (size_t row = records->first; row < records->past && launches->n < most; row++) {
     if (!rcp_is_on_gpu(rcp_kind_of(records, row))) continue;
     rcp_lane_entry launch = {is_of_host ? launch_time(records, row) : start_of(records, row),
