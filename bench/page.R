@@ -139,20 +139,31 @@ for (answer in colnames(small)) {
 
 # ---- A trace of 5 GB ----
 
-invisible(writeTrainingTrace(trace, 5000 * share))
-read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
-growths$huge <- growthRow(
-  "reading: PyTorch trace, from 0.5 to 5 GB", oursOf(traces[[2]]), timeAll(list(inR(read)), 3)[, 1]
-)
-delays <- interruptDelays(trace, signals = 10)
-interrupts <- sprintf(
-  "Ten interrupts ended that read of 5 GB after a median of %.2f s, and at most %.2f s.",
-  delays[["median"]] / 1000, delays[["longest"]] / 1000
+timeTrace <- function(megabytes) {
+  writeTrainingTrace(trace, megabytes * share)
+  read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
+  apply(replicate(3, callr::r(measure, list(read))), 1, median)
+}
+
+usual <- timeTrace(500)
+huge <- timeTrace(5000)
+shown <- c("seconds", "peak")
+growths$huge <- growthRow("reading: PyTorch trace, from 0.5 to 5 GB", usual[shown], huge[shown])
+delays <- interruptDelays(trace, signals = 10) / 1000
+aboutHuge <- c(
+  sprintf(
+    "From 0.5 to 5 GB, the user time grows by %.1f, and the read peaks at %.0f MiB.",
+    huge[["user"]] / usual[["user"]], huge[["peak"]]
+  ),
+  sprintf(
+    "Ten interrupts ended it after a median of %.2f s, and at most %.2f s.",
+    delays[["median"]], delays[["longest"]]
+  )
 )
 
 # ---- The page ----
 
-tables <- c(asTable(speeds), "", asTable(selections), "", asTable(growths), "", interrupts)
+tables <- c(asTable(speeds), "", asTable(selections), "", asTable(growths), "", aboutHuge)
 writeLines(c("", tables))
 if (share == 1) {
   lines <- readLines(page)

@@ -36,7 +36,7 @@ contenders <- function(input, path) {
 # vroom and read.csv are so far behind that one turn is enough.
 compare <- function(calls) {
   turn <- function(calls) {
-    shape <- c(seconds = 0, peak = 0, result = 0)
+    shape <- c(seconds = 0, user = 0, peak = 0, result = 0)
     vapply(calls, function(call) callr::r(measure, list(call)), shape)
   }
   isSlow <- grepl("^(vroom|read.csv)", names(calls))
