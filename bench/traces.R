@@ -8,7 +8,7 @@ source("bench/measure.R")
 source("bench/trace-inputs.R")
 source("bench/training-trace.R")
 
-repeats <- 3
+repeats <- 7
 share <- as.numeric(c(commandArgs(trailingOnly = TRUE), 2e6)[[1]]) / 2e6 # of the usual sizes
 wanted <- getOption("contenders", ".") # a pattern for their names
 reported <- list()
