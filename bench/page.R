@@ -139,14 +139,14 @@ for (answer in colnames(small)) {
 
 # ---- A trace of 5 GB ----
 
-timeTrace <- function(megabytes) {
-  writeTrainingTrace(trace, megabytes * share)
-  read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
-  apply(replicate(3, callr::r(measure, list(read))), 1, median)
+read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
+timings <- list()
+for (megabytes in c(500, 5000) * share) {
+  writeTrainingTrace(trace, megabytes)
+  timings <- c(timings, list(apply(replicate(3, callr::r(measure, list(read))), 1, median)))
 }
-
-usual <- timeTrace(500)
-huge <- timeTrace(5000)
+usual <- timings[[1]]
+huge <- timings[[2]]
 shown <- c("seconds", "peak")
 growths$huge <- growthRow("reading: PyTorch trace, from 0.5 to 5 GB", usual[shown], huge[shown])
 delays <- interruptDelays(trace, signals = 10) / 1000
