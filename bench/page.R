@@ -33,12 +33,6 @@ growthRow <- function(job, small, large) {
   )
 }
 
-# The medians of each contender, which take turns.
-timeAll <- function(contenders, repeats) {
-  shape <- c(seconds = 0, peak = 0)
-  apply(replicate(repeats, vapply(contenders, function(run) run(), shape)), 1:2, median)
-}
-
 # ---- Traces and databases, which traces.R has timed at both sizes ----
 
 oursOf <- function(report) report$medians[, "RCUDAProf, 2 threads"]
@@ -140,11 +134,10 @@ for (answer in colnames(small)) {
 # ---- A trace of 5 GB ----
 
 read <- bquote(RCUDAProf::readCUDAProfile(.(trace), threads = 2))
-timings <- list()
-for (megabytes in c(500, 5000) * share) {
+timings <- lapply(c(500, 5000) * share, function(megabytes) {
   writeTrainingTrace(trace, megabytes)
-  timings <- c(timings, list(apply(replicate(3, callr::r(measure, list(read))), 1, median)))
-}
+  apply(replicate(3, callr::r(measure, list(read))), 1, median)
+})
 usual <- timings[[1]]
 huge <- timings[[2]]
 shown <- c("seconds", "peak")

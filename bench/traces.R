@@ -25,6 +25,12 @@ once <- function(run) {
   function() timing
 }
 
+# The medians of each contender, which take turns.
+timeAll <- function(contenders, repeats) {
+  shape <- c(seconds = 0, peak = 0)
+  apply(replicate(repeats, vapply(contenders, function(run) run(), shape)), 1:2, median)
+}
+
 simdjson <- tempfile()
 flags <- c("-O2", "-march=native", "-std=c++17", "bench/simdjson.cpp", "-lsimdjson", "-o", simdjson)
 invisible(processx::run("c++", flags))
@@ -57,8 +63,7 @@ report <- function(title, path, gputime, peers) {
     peers
   )
   contenders <- contenders[grepl(wanted, names(contenders))]
-  turns <- replicate(repeats, vapply(contenders, function(run) run(), c(seconds = 0, peak = 0)))
-  medians <- apply(turns, 1:2, median)
+  medians <- timeAll(contenders, repeats)
   size <- file.size(path) / 2^20
   cat(sprintf("\n%s: %.0f MiB, %d rows\n", title, size, nrow(profile)))
   print(round(digits = 2, cbind(
